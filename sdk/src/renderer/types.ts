@@ -1,0 +1,98 @@
+// All that the SDK needs from a renderer. Everything outside this folder is shared by the web and Fabric.
+import type { Fiber } from '../graph/fiber';
+import type { Attached, Interaction, Node, Point, Rect } from '../wire';
+
+/** What a host view says about itself. The graph adds the rest. */
+export type Facts = Omit<Node, 'id' | 'children' | 'components' | 'source' | 'inactive'>;
+
+/** How a view is painted. */
+export interface Look {
+  hidden: boolean;
+  opacity: number;
+  clipsX: boolean;
+  clipsY: boolean;
+  /** It paints its whole rect, so nothing behind it shows. */
+  opaque: boolean;
+  /** It is placed against the screen, so its ancestors do not clip it. */
+  detached: boolean;
+  zIndex: number;
+}
+
+export interface Scroller {
+  offset: Point;
+  content: Point;
+  locked: boolean;
+}
+
+/** What the renderer tells the rest of the SDK. */
+export interface RendererEvents<View> {
+  /** A view's facts changed without a commit: its focus, or an uncontrolled input's text. */
+  changed(view: View): void;
+  /** A view's style changed, or it scrolled. `reflows` if that can move views outside it. */
+  moved(view: View, reflows: boolean): void;
+  interacted(kind: Interaction['kind'], view: View | null, point?: Point, key?: string): void;
+  crashed(error: unknown): void;
+}
+
+export interface Launch {
+  url: string;
+  token: string;
+  device?: string;
+}
+
+/** An action that this renderer cannot deliver, but that real input could. */
+export class Unreachable extends Error {}
+
+/** `View` is a DOM element on the web. It stays the same object for as long as it is mounted. */
+export interface Renderer<View extends object = object> {
+  /** Runs before React's renderer loads. */
+  install(events: RendererEvents<View>): void;
+  /** Where to dial, if the app was told. */
+  launch(): Launch | null;
+  about(): Pick<Attached, 'platform' | 'reactNative' | 'unsupported' | 'appVersion'>;
+  heapBytes(): number | undefined;
+  /** Call back in a new task, after those that React's scheduler has already queued. */
+  nextTask(callback: () => void): void;
+
+  viewOf(hostFiber: Fiber): View;
+  /** Secure inputs report their real value: the graph learns it as a secret and drops it. */
+  describe(hostFiber: Fiber): Facts;
+
+  // The tree as it is painted, which portals make differ from React's.
+  parent(view: View): View | null;
+  children(view: View): ArrayLike<View>;
+  viewport(): Point;
+  rect(view: View): Rect;
+  look(view: View): Look;
+  scroller(view: View): Scroller;
+  /** The topmost open modal. */
+  modal(): View | null;
+  keyboard(): Rect | null;
+  /** The view that a touch at this point reaches first. */
+  hitTest(point: Point): View | null;
+
+  /** Finite animations and transitions that run outside JavaScript, with the view that each moves. */
+  animations(): { view: View | null; what: string; reflows: boolean }[];
+  /** Whether an endless animation outside JavaScript is moving this view itself. */
+  looping(view: View): boolean;
+  /** End those that are safe to end and no longer than `limitMs`. */
+  hurry(limitMs: number): void;
+
+  /** One phase of a touch, through the platform's own dispatch. `nth` counts the taps of a double tap. */
+  touch(phase: 'down' | 'move' | 'up', point: Point, nth: number): void;
+  /** Until the returned function is called, report the first real touch, and block it if `accept` says no. */
+  guardTouch(accept: (view: View | null) => boolean): () => void;
+  focused(): View | null;
+  focus(view: View, select: boolean): void;
+  blur(): void;
+  /** Replace or extend an input's text in one change, within its `maxLength`. */
+  edit(view: View, text: string, append: boolean, asKey: boolean): void;
+  pressKey(key: string): void;
+  scrollBy(view: View, by: Point): void;
+  /** Ask an open modal, or else the platform's back handlers, to go back. Says whether one took it. */
+  back(): boolean;
+  /** Hand a link to the running app's router. */
+  open(url: string): void;
+  /** Draw the alert that the SDK is holding, where the platform can. Returns how to remove it. */
+  showAlert(title: string, message: string | undefined, buttons: { text: string; press(): void }[]): () => void;
+}

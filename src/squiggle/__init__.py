@@ -1,0 +1,3 @@
+"""Drive a React Native app from the inside."""
+
+__version__ = "0.1.0"

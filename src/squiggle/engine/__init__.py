@@ -1,0 +1,1 @@
+"""Runs steps against a live app."""

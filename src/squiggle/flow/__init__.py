@@ -1,0 +1,1 @@
+"""Pure: the flow language."""

@@ -1,0 +1,1 @@
+"""Pure: what the event log adds up to."""

@@ -1,0 +1,1 @@
+"""Runs operations, in the relay or in the calling process."""

@@ -1,0 +1,1 @@
+"""Pure: selectors, visibility and asserts, for live apps and recordings alike."""

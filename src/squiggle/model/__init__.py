@@ -1,0 +1,1 @@
+"""Events, the wire protocol, results and errors."""

@@ -1,0 +1,265 @@
+"""The event log: all that the app and the engine report, and all that a recording holds."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+# x, y, width and height, in points from the viewport's top left.
+Rect = tuple[float, float, float, float]
+Point = tuple[float, float]
+Platform = Literal["web", "ios", "android"]
+
+ROOT = 0
+
+
+class Part(Struct, rename="camel", omit_defaults=True, gc=False):
+    """A piece of an event. Defaults are left out, since logs hold millions of these."""
+
+
+class Node(Part):
+    """One host view. A change to any field sends the whole node again."""
+
+    id: int
+    children: tuple[int, ...] = ()
+    test_id: str | None = None
+    # All that a person reads in this Text, nested ones included.
+    text: str | None = None
+    label: str | None = None
+    placeholder: str | None = None
+    value: str | None = None
+    role: str | None = None
+    # The components whose topmost view this is, outermost first.
+    components: tuple[str, ...] = ()
+    # "file:line:column" of the JSX that made it, relative to the app's folder.
+    source: str | None = None
+    pressable: bool = False
+    input: bool = False
+    secure: bool = False
+    disabled: bool = False
+    checked: bool | None = None
+    selected: bool | None = None
+    focused: bool = False
+    draggable: bool = False
+    scrolls: Literal["x", "y"] | None = None
+    # The top of a screen that was left behind in a stack, or of a tab that is not showing.
+    inactive: bool = False
+
+
+Unseen = Literal[
+    "gone", "hidden", "transparent", "empty", "offscreen", "clipped", "modal", "alert", "keyboard", "covered"
+]
+
+
+class Box(Part):
+    """Where a node was and whether a person could see it."""
+
+    node: int
+    rect: Rect = (0, 0, 0, 0)
+    # What is left of `rect` inside its clipping ancestors and the viewport.
+    shown: Rect | None = None
+    unseen: Unseen | None = None
+    # The node that hides or clips it.
+    by: int | None = None
+    # Measured only for touches: where one would reach it, or else the node that takes it at its centre.
+    point: Point | None = None
+    blocker: int | None = None
+    # "maybe": something is in motion that could move it, so only a later frame can tell.
+    motion: Literal["still", "maybe", "moving"] = "still"
+
+
+class Event(Part, tag_field="type", tag=lambda name: name[0].lower() + name[1:], kw_only=True):
+    # Milliseconds since 1970, on the clock of the machine that runs Squiggle.
+    t: float = 0
+    seq: int = 0
+
+
+class Attached(Event):
+    """An app connected. Its graph, route, stores and queries start again from the events that follow."""
+
+    # Names one life of the app's JavaScript; a reconnect keeps it and a reload does not.
+    epoch: str
+    platform: Platform
+    sdk: str
+    dev: bool
+    viewport: tuple[float, float]
+    react_native: str | None = None
+    # Why the SDK cannot drive this app, such as the old architecture.
+    unsupported: str | None = None
+    app_version: str | None = None
+
+
+class Detached(Event):
+    """The app's socket closed."""
+
+
+class Patch(Event):
+    """Nodes that came, changed or went. Removing a node does not imply its descendants: each is listed."""
+
+    nodes: tuple[Node, ...] = ()
+    removed: tuple[int, ...] = ()
+
+
+class Layout(Event):
+    """Measurements of the graph as it is at this point of the log."""
+
+    viewport: tuple[float, float]
+    boxes: tuple[Box, ...] = ()
+    # Every node with a part in the viewport is listed, so one that is missing was not visible.
+    whole: bool = False
+
+
+class Rendered(Part):
+    name: str
+    # Where the app defines the component. A library's component has none.
+    source: str | None = None
+    mounts: int = 0
+    updates: int = 0
+    # Its own time, children left out. Only development bundles measure it.
+    ms: float | None = None
+    # Updates by cause: "prop NAME", "state", "context" or "parent".
+    causes: dict[str, int] | None = None
+
+
+class Commit(Event):
+    """The components that rendered in one React commit."""
+
+    renders: tuple[Rendered, ...] = ()
+
+
+class Route(Event):
+    name: str
+    path: str | None = None
+    # The focused route of each navigator, outermost first.
+    stack: tuple[str, ...] = ()
+    params: dict[str, Any] | None = None
+    # Every route name that the mounted navigators declare.
+    known: tuple[str, ...] = ()
+
+
+class Request(Event):
+    id: int
+    method: str
+    url: str
+    body: Any = None
+    mocked: bool = False
+
+
+class Response(Event):
+    """The end of a request. One that failed has no status."""
+
+    id: int
+    ms: float
+    status: int | None = None
+    error: str | None = None
+
+
+class Change(Part):
+    # An empty path is the whole state.
+    path: tuple[str, ...]
+    value: Any = None
+    removed: bool = False
+
+
+class StoreChange(Event):
+    store: str
+    changes: tuple[Change, ...]
+    # True for the state as it was found, which is not a change that the app made.
+    initial: bool = False
+
+
+class Query(Event):
+    key: Any
+    # "pending", "success", "error", or "removed" once the cache drops it.
+    status: str
+    fetching: bool = False
+    # The changes to its data.
+    changes: tuple[Change, ...] = ()
+
+
+class Span(Event):
+    """A span that ended at `t`."""
+
+    name: str
+    ms: float
+    failed: bool = False
+
+
+class Track(Event):
+    name: str
+    properties: Any = None
+
+
+class Identify(Event):
+    user: str
+    traits: Any = None
+
+
+class Frames(Event):
+    """The JavaScript thread's frames since the last such event."""
+
+    count: int
+    dropped: int
+    longest_ms: float
+
+
+class Memory(Event):
+    heap_bytes: int | None = None
+    resident_bytes: int | None = None
+
+
+class Log(Event):
+    level: str
+    text: str
+
+
+class Crash(Event):
+    """An uncaught error or rejection."""
+
+    message: str
+    stack: str | None = None
+
+
+class Interaction(Event):
+    """A touch, an edit or a key that reached the app, from a person or from Squiggle."""
+
+    kind: Literal["tap", "longPress", "type", "key", "scroll", "answer", "back"]
+    node: int | None = None
+    point: Point | None = None
+    key: str | None = None
+    driven: bool = False
+
+
+class RunStarted(Event):
+    """Written once prerequisites are done: "since the flow began" counts from here."""
+
+    run_id: str
+    flow: str
+
+
+class StepStarted(Event):
+    index: int
+    kind: str
+    title: str
+    file: str
+    line: int
+
+
+class StepEnded(Event):
+    index: int
+    status: str
+    ms: float
+    phases: dict[str, float] | None = None
+    message: str | None = None
+
+
+class RunEnded(Event):
+    run_id: str
+    status: str
+    ms: float
+
+
+AppEvent = (
+    Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track
+    | Identify | Frames | Memory | Log | Crash | Interaction
+)  # fmt: skip
+AnyEvent = AppEvent | Detached | RunStarted | StepStarted | StepEnded | RunEnded

@@ -1,0 +1,92 @@
+"""What a run reports, as it goes and at its end."""
+
+from typing import Literal
+
+from squiggle.model.base import Record
+
+RunStatus = Literal["pass", "fail", "needs-agent"]
+StepStatus = Literal["pass", "fail", "skipped", "needs-agent"]
+
+
+class NearMatch(Record, kw_only=True):
+    description: str
+    source: str | None = None
+
+
+class StepResult(Record, kw_only=True):
+    index: int
+    kind: str
+    # The step in a few words. It never holds typed text.
+    title: str
+    status: StepStatus
+    file: str
+    line: int
+    # How many `run`, `if`, `repeat` or prerequisite levels it is inside.
+    depth: int = 0
+    duration_ms: float = 0
+    phases: dict[str, float] = {}
+    message: str | None = None
+    # Why it waited, in order, with repeats counted. Kept for failures.
+    waits: list[str] = []
+    nearest: list[NearMatch] = []
+    # Such as "scrolled into view".
+    notes: list[str] = []
+    # Renders during the step, for the components that rendered most.
+    renders: dict[str, int] = {}
+
+
+class RunResult(Record, kw_only=True):
+    run_id: str
+    flow: str
+    file: str
+    device: str
+    status: RunStatus
+    duration_ms: float
+    # Paths are relative to the app's folder.
+    recording: str | None = None
+    screenshot: str | None = None
+    run_file: str | None = None
+    # What a reader must know about how it ran, such as a flag that overruled the flow's config.
+    notes: list[str] = []
+    steps: list[StepResult] = []
+
+
+class Update(Record, tag_field="event", kw_only=True):
+    """What an operation reports while it runs. `--events` prints each as a line."""
+
+
+class Progress(Update, tag="progress", kw_only=True):
+    """Long work is under way."""
+
+    message: str
+
+
+class Notice(Update, tag="notice", kw_only=True):
+    message: str
+
+
+class FlowStarted(Update, tag="flow.start", kw_only=True):
+    run_id: str
+    flow: str
+    device: str
+
+
+class StepFinished(Update, tag="flow.step", kw_only=True):
+    run_id: str
+    step: StepResult
+
+
+class StepRenders(Update, tag="flow.step.renders", kw_only=True):
+    run_id: str
+    index: int
+    renders: dict[str, int]
+
+
+class FlowFinished(Update, tag="flow.end", kw_only=True):
+    run_id: str
+    flow: str
+    status: RunStatus
+    duration_ms: float
+
+
+AnyUpdate = Progress | Notice | FlowStarted | StepFinished | StepRenders | FlowFinished

@@ -1,0 +1,214 @@
+"""A flow as the engine runs it: variables filled in and subflows loaded."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Direction = Literal["down", "up", "left", "right"]
+ScrollMode = Literal["gesture", "direct"]
+
+
+class Value(Struct, frozen=True, kw_only=True):
+    pass
+
+
+class Selector(Value, frozen=True, kw_only=True):
+    id: str | None = None
+    text: str | None = None
+    contains: str | None = None
+    matches: str | None = None
+    label: str | None = None
+    placeholder: str | None = None
+    value: str | None = None
+    role: str | None = None
+    component: str | None = None
+    enabled: bool | None = None
+    checked: bool | None = None
+    selected: bool | None = None
+    focused: bool | None = None
+    within: "Selector | None" = None
+    index: int | None = None
+
+
+class Comparison(Value, frozen=True, kw_only=True):
+    """Scalars in `equals` and `contains` are text as written, at any depth; None means not given."""
+
+    equals: Any = None
+    contains: Any = None
+    min: float | None = None
+    max: float | None = None
+
+
+class Check(Value, frozen=True, kw_only=True):
+    """One key of an `assert` step."""
+
+
+class RouteIs(Check, frozen=True, kw_only=True):
+    route: str
+
+
+class Visible(Check, frozen=True, kw_only=True):
+    target: Selector
+
+
+class NotVisible(Check, frozen=True, kw_only=True):
+    target: Selector
+
+
+class Exists(Check, frozen=True, kw_only=True):
+    target: Selector
+
+
+class StoreHas(Check, frozen=True, kw_only=True):
+    path: str
+    comparison: Comparison
+    name: str | None = None
+
+
+class QueryHas(Check, frozen=True, kw_only=True):
+    # The whole query key. A scalar in the file is a key of one part.
+    key: tuple[Any, ...]
+    status: str | None = None
+    path: str | None = None
+    comparison: Comparison | None = None
+
+
+class Requested(Check, frozen=True, kw_only=True):
+    url: str | None = None
+    method: str | None = None
+    status: int | None = None
+    count: int | None = None
+
+
+class Rerenders(Check, frozen=True, kw_only=True):
+    component: str
+    max: int
+
+
+class DroppedFrames(Check, frozen=True, kw_only=True):
+    max: int
+
+
+class PlatformIs(Check, frozen=True, kw_only=True):
+    """Only in conditions."""
+
+    platform: str
+
+
+class Step(Value, frozen=True, kw_only=True):
+    # The step's name in the flow language, as results show it.
+    kind: str
+    file: str = ""
+    line: int = 0
+    timeout_ms: float | None = None
+    optional: bool = False
+
+
+class Launch(Step, frozen=True, kw_only=True):
+    clear_state: bool = False
+
+
+class Open(Step, frozen=True, kw_only=True):
+    url: str
+
+
+class Tap(Step, frozen=True, kw_only=True):
+    """`tap`, `doubleTap` and `longPress`."""
+
+    target: Selector
+    count: int = 1
+    long: bool = False
+
+
+class Type(Step, frozen=True, kw_only=True):
+    text: str
+    into: Selector | None = None
+    append: bool = False
+    per_key: bool = False
+    secret: bool = False
+
+
+class Press(Step, frozen=True, kw_only=True):
+    key: str
+
+
+class HideKeyboard(Step, frozen=True, kw_only=True):
+    pass
+
+
+class Back(Step, frozen=True, kw_only=True):
+    pass
+
+
+class Swipe(Step, frozen=True, kw_only=True):
+    # The way the finger moves.
+    direction: Direction
+    on: Selector | None = None
+
+
+class Drag(Step, frozen=True, kw_only=True):
+    start: Selector
+    end: Selector
+
+
+class Scroll(Step, frozen=True, kw_only=True):
+    container: Selector | None = None
+    direction: Direction | None = None
+    by: float | None = None
+
+
+class ScrollUntilVisible(Step, frozen=True, kw_only=True):
+    target: Selector
+    container: Selector | None = None
+    direction: Direction | None = None
+
+
+class AnswerAlert(Step, frozen=True, kw_only=True):
+    button: str
+
+
+class Screenshot(Step, frozen=True, kw_only=True):
+    name: str
+
+
+class Assert(Step, frozen=True, kw_only=True):
+    checks: tuple[Check, ...]
+
+
+class Run(Step, frozen=True, kw_only=True):
+    flow: "Flow"
+
+
+class If(Step, frozen=True, kw_only=True):
+    condition: tuple[Check, ...]
+    then: tuple[Step, ...]
+    otherwise: tuple[Step, ...] = ()
+
+
+class Repeat(Step, frozen=True, kw_only=True):
+    times: int
+    steps: tuple[Step, ...]
+
+
+class FlowConfig(Value, frozen=True, kw_only=True):
+    """A flow's `config:` block, or the flags of a run. None means not given."""
+
+    timeout_ms: float | None = None
+    auto_scroll: bool | None = None
+    scroll_mode: ScrollMode | None = None
+    fast_settle: bool | None = None
+    step_delay_floor_ms: float | None = None
+    transition_settle_ms: float | None = None
+    ignore_requests: tuple[str, ...] | None = None
+
+
+class Flow(Value, frozen=True, kw_only=True):
+    name: str
+    file: str
+    steps: tuple[Step, ...]
+    tags: tuple[str, ...] = ()
+    config: FlowConfig = FlowConfig()
+    prerequisite: "Flow | None" = None
+    reuse_prerequisite: bool = False
+    # Values of the variables with secret-looking names that this flow, its subflows or its prerequisite use.
+    secrets: tuple[str, ...] = ()

@@ -1,0 +1,191 @@
+"""What Python and the SDK say to each other besides events. `sdk/src/wire.ts` is generated from this."""
+
+from typing import Literal
+
+from squiggle.model.events import AppEvent, Part, Point, Rect
+
+PROTOCOL = 1
+# Put in place of a secret that only the app knows, and of a value too large or too deep to send.
+REDACTED = "‹redacted›"
+ELIDED = "‹elided›"
+
+
+class Message(Part, tag_field="type", tag=lambda name: name[0].lower() + name[1:]):
+    pass
+
+
+class Hello(Message):
+    """The first frame from an app. Its shape is the same in every protocol version."""
+
+    protocol: int
+    token: str
+    sdk: str
+    platform: str
+    # The id that the device gave the app at launch. An app that a person started has none.
+    device: str | None = None
+
+
+class Mock(Part):
+    # A regular expression over the path or the whole URL.
+    pattern: str
+    method: str | None = None
+    status: int = 200
+    body: str = ""
+    headers: dict[str, str] | None = None
+    delay_ms: float = 0
+    offline: bool = False
+
+
+class Configure(Message):
+    """Answers `Hello`, and is sent again whole whenever a part of it changes."""
+
+    now: float
+    # Text to mask as "‹secret INDEX:LENGTH›", which Python alone can read back.
+    secrets: tuple[str, ...] = ()
+    # Someone is recording, so frames, memory and layouts at rest are worth their cost.
+    watched: bool = False
+    # A flow is running, so alerts are held for it to answer.
+    driven: bool = False
+    transition_ms: float = 1000
+    mocks: tuple[Mock, ...] = ()
+
+
+class Probe(Message):
+    """Measure nodes once pending renders are done. A `Layout` precedes the reply, and `Stirred` follows it."""
+
+    id: int
+    nodes: tuple[int, ...] = ()
+    touch: bool = False
+    # Wait for the next frame first.
+    frame: bool = False
+    # End the short animations that are under way first.
+    hurry: bool = False
+    whole: bool = False
+    scroller: int | None = None
+
+
+class Tap(Message):
+    count: int = 1
+    # How long the finger stays down. None lets a long press take what the control asks for.
+    hold_ms: float | None = 0
+
+
+class Drag(Message):
+    to: Point
+
+
+class Focus(Message):
+    """Focus an input, with its text selected or with the caret at its end."""
+
+    select: bool = False
+
+
+class Edit(Message):
+    """Change the text of the target, or else of the focused input."""
+
+    text: str
+    append: bool = False
+    # Send key events around the change.
+    as_key: bool = False
+
+
+class Key(Message):
+    key: str
+
+
+class Blur(Message):
+    pass
+
+
+class ScrollBy(Message):
+    by: Point
+
+
+class Back(Message):
+    pass
+
+
+class Open(Message):
+    url: str
+
+
+class Answer(Message):
+    """Press the alert button that is the target."""
+
+
+class Expect(Message):
+    """Real input is on its way to the target: note who receives it, and keep it from anyone else."""
+
+
+class Confirm(Message):
+    """Say whether the input announced by `Expect` reached its target."""
+
+
+Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | Open | Answer | Expect | Confirm
+
+
+class Aim(Part):
+    node: int
+    # The nodes that made it match, each with the `identity` that Python saw.
+    witnesses: dict[int, str]
+    rect: Rect | None = None
+    point: Point | None = None
+
+
+class Act(Message):
+    """Checked and delivered in one JavaScript turn, and answered once the app has rendered the result."""
+
+    id: int
+    epoch: str
+    action: Action
+    aim: Aim | None = None
+
+
+class Digest(Message):
+    id: int
+
+
+class Busy(Part):
+    kind: Literal["render", "animation", "transition", "request", "timer"]
+    # A request's URL, or a few words.
+    what: str
+
+
+class ScrollState(Part):
+    """A scroller along its axis, in points."""
+
+    offset: float
+    viewport: float
+    content: float
+    # The stretch of content around the viewport that is mounted without a gap.
+    filled: tuple[float, float]
+    locked: bool = False
+
+
+class Probed(Message):
+    id: int
+    busy: tuple[Busy, ...] = ()
+    scroll: ScrollState | None = None
+
+
+class Acted(Message):
+    id: int
+    # "stale": nothing was delivered and a new try may work. "refused": it cannot be done.
+    # "unreachable": only real input can do it.
+    outcome: Literal["done", "stale", "refused", "unreachable"]
+    reason: str | None = None
+
+
+class Digested(Message):
+    id: int
+    digest: int
+
+
+class Stirred(Message):
+    """Something changed since the last probe that no event shows, such as a style or a timer ending."""
+
+
+Command = Configure | Probe | Act | Digest
+Reply = Probed | Acted | Digested
+# Each frame after `Hello` is a list of these.
+FromApp = AppEvent | Reply | Stirred

@@ -1,0 +1,1 @@
+"""The app's socket, its live state and its recording."""

@@ -1,0 +1,1 @@
+"""What Squiggle keeps on disk about runs."""
