@@ -1,0 +1,2 @@
+/** The page and the API share an origin. */
+export const apiOrigin = '';
