@@ -1,0 +1,32 @@
+"""Input fields that several operations share."""
+
+from typing import Annotated, Literal
+
+from squiggle.ops.operation import ProjectInput, option
+
+
+class DeviceInput(ProjectInput, kw_only=True):
+    device: Annotated[
+        Literal["web", "ios", "android"] | None, option("What to run on. Default: the config's `device`.")
+    ] = None
+    build: Annotated[
+        Literal["development", "production"] | None,
+        option("The bundle's mode. Default: what the device is running, or else development."),
+    ] = None
+    headed: Annotated[bool, option("Show the browser's window.")] = False
+    udid: Annotated[str | None, option("The simulator's UDID or the Android device's serial.")] = None
+    app: Annotated[str | None, option("A built .app or .apk to install first.", metavar="PATH")] = None
+
+
+class RunInput(DeviceInput, kw_only=True):
+    env: Annotated[list[str], option("Set a variable of the flow.", short="-e", metavar="NAME=VALUE")] = []
+    delivery: Annotated[
+        Literal["inproc", "input"], option("Deliver actions inside the app, or as real input.")
+    ] = "inproc"
+    auto_scroll: Annotated[bool, option("Scroll an off-screen target into view.")] = False
+    direct_scroll: Annotated[bool, option("Scroll by setting the offset, with no gesture.")] = False
+    continue_on_fail: Annotated[bool, option("Run the remaining steps after one fails.")] = False
+    ignore_flow_config: Annotated[bool, option("Ignore the flow's `config:` block.")] = False
+    timeout: Annotated[
+        str | None, option("Stop the whole run after this long, such as 90s or 5m.", metavar="TIME")
+    ] = None

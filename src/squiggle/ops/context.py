@@ -1,0 +1,36 @@
+"""What a surface hands to an operation."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from squiggle.model.results import Progress, Update
+from squiggle.ops.operation import ProjectInput
+
+if TYPE_CHECKING:
+    from squiggle.project.app import Project
+    from squiggle.session.workbench import Workbench
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    # The caller's folder and environment, which in the relay are not the process's own.
+    cwd: Path
+    env: Mapping[str, str]
+    emit: Callable[[Update], None]
+    # Set for live operations.
+    bench: "Workbench | None" = None
+
+    def report(self, message: str) -> None:
+        self.emit(Progress(message=message))
+
+    def project(self, given: ProjectInput) -> "Project":
+        from squiggle.project.app import load_project
+
+        return load_project(self.cwd, given.app_dir, given.profile)
+
+    @property
+    def workbench(self) -> "Workbench":
+        assert self.bench is not None, "the operation is not declared live"
+        return self.bench
