@@ -2,16 +2,44 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from squiggle.model.errors import SquiggleError
-from squiggle.model.events import Platform, Point
+from squiggle.model.events import Platform, Point, Rect
 
 Report = Callable[[str], None]
 Build = Literal["development", "production"]
+Appearance = Literal["light", "dark"]
+Orientation = Literal["portrait", "landscapeLeft", "landscapeRight", "upsideDown"]
+Grant = Literal["allow", "deny", "unset"]
+Capability = Literal[
+    "stop", "clearState", "savedState", "clearKeychain", "permissions", "location", "appearance",
+    "orientation", "airplaneMode", "media", "video", "memory", "hardwareKeys", "launchArguments",
+    "accessibilityTree",
+]  # fmt: skip
+
+# What each capability does, and the devices that have it.
+_OFFERED: dict[Capability, tuple[str, tuple[Platform, ...]]] = {
+    "stop": ("stop the app", ("web", "ios", "android")),
+    "clearState": ("clear the app's state", ("web", "ios", "android")),
+    "savedState": ("save and restore the app's state", ("web", "ios", "android")),
+    "clearKeychain": ("clear the keychain", ("ios",)),
+    "permissions": ("set permissions", ("web", "ios", "android")),
+    "location": ("set the location", ("web", "ios", "android")),
+    "appearance": ("read or set the appearance", ("web", "ios", "android")),
+    "orientation": ("rotate the screen", ("web", "android")),
+    "airplaneMode": ("read or set airplane mode", ("web", "android")),
+    "media": ("add to the media library", ("ios", "android")),
+    "video": ("record video", ("ios", "android")),
+    "memory": ("measure the app's resident memory", ("ios", "android")),
+    "hardwareKeys": ("press hardware keys", ("ios", "android")),
+    "launchArguments": ("pass launch arguments", ("ios", "android")),
+    "accessibilityTree": ("read the accessibility tree", ("web", "ios", "android")),
+}
 
 
 class Uplink(Struct, frozen=True):
@@ -31,6 +59,20 @@ class DeviceRequest(Struct, frozen=True, kw_only=True):
     app: str | None = None
     # Tells apart the isolated browser contexts of a sharded suite.
     slot: int = 0
+
+
+class Element(Struct, frozen=True, kw_only=True):
+    """A part of the platform's accessibility tree. Roles are React Native's, and rects are in points."""
+
+    role: str | None = None
+    test_id: str | None = None
+    label: str | None = None
+    value: str | None = None
+    rect: Rect = (0, 0, 0, 0)
+    disabled: bool = False
+    checked: bool | None = None
+    selected: bool | None = None
+    children: "tuple[Element, ...]" = ()
 
 
 class Input(ABC):
@@ -64,6 +106,8 @@ class Device(ABC):
     input_remedy: str = ""
     # Resolves, with the cause, when the device can no longer be used.
     lost: "asyncio.Future[SquiggleError]"
+    # The optional operations that this device has. Any other raises E_UNSUPPORTED.
+    capabilities: frozenset[Capability] = frozenset()
 
     @abstractmethod
     async def launch(self, report: Report, *, clear_state: bool = False) -> None:
@@ -88,3 +132,80 @@ class Device(ABC):
     @abstractmethod
     async def close(self) -> None:
         """End all that was started for this device."""
+
+    def unsupported(self, capability: Capability) -> SquiggleError:
+        """The error for an operation that this device lacks."""
+        what, platforms = _OFFERED[capability]
+        others = " or ".join(f"--device {other}" for other in platforms if other != self.platform)
+        return SquiggleError(
+            f"The {self.platform} device cannot {what}.",
+            f"Run it with {others}, or put the step under a condition on the platform.",
+            code="E_UNSUPPORTED",
+        )
+
+    async def stop(self) -> None:
+        """End the app's process."""
+        raise self.unsupported("stop")
+
+    async def clear_state(self) -> None:
+        """Stop the app and delete what it has stored."""
+        raise self.unsupported("clearState")
+
+    async def save_state(self) -> bytes:
+        """What the app has stored, for `restore_state` on a device of the same kind."""
+        raise self.unsupported("savedState")
+
+    async def restore_state(self, state: bytes, report: Report) -> None:
+        """Restart the app with that storage in place of its own. It may return before the SDK connects."""
+        raise self.unsupported("savedState")
+
+    async def clear_keychain(self) -> None:
+        raise self.unsupported("clearKeychain")
+
+    async def set_permissions(self, grants: Mapping[str, Grant]) -> None:
+        """Keys are names such as `camera` or `location`. `all` covers those that the device can set."""
+        raise self.unsupported("permissions")
+
+    async def set_location(self, latitude: float, longitude: float) -> None:
+        raise self.unsupported("location")
+
+    async def appearance(self) -> Appearance:
+        raise self.unsupported("appearance")
+
+    async def set_appearance(self, appearance: Appearance) -> None:
+        raise self.unsupported("appearance")
+
+    async def set_orientation(self, orientation: Orientation) -> None:
+        raise self.unsupported("orientation")
+
+    async def airplane_mode(self) -> bool:
+        raise self.unsupported("airplaneMode")
+
+    async def set_airplane_mode(self, on: bool) -> None:
+        raise self.unsupported("airplaneMode")
+
+    async def add_media(self, files: Sequence[Path]) -> None:
+        raise self.unsupported("media")
+
+    async def start_video(self, path: Path) -> None:
+        """Record the screen. `path` is a whole MP4 once `stop_video` returns."""
+        raise self.unsupported("video")
+
+    async def stop_video(self) -> None:
+        raise self.unsupported("video")
+
+    async def memory(self) -> int | None:
+        """The app's resident bytes, or None when it is not running."""
+        raise self.unsupported("memory")
+
+    async def press_hardware_key(self, key: str) -> None:
+        """Press `home`, `back`, `lock`, `power`, `volume up` and the like, in any case."""
+        raise self.unsupported("hardwareKeys")
+
+    def set_launch_arguments(self, arguments: Mapping[str, str]) -> None:
+        """Give these to the next `launch` only."""
+        raise self.unsupported("launchArguments")
+
+    async def accessibility_tree(self) -> Element:
+        """The screen as the platform describes it, the system's own views included."""
+        raise self.unsupported("accessibilityTree")
