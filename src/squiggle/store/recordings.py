@@ -1,0 +1,255 @@
+"""Writing and reading one recording."""
+
+import fcntl
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from squiggle.model.errors import SquiggleError
+from squiggle.model.events import AnyEvent, RunEnded, RunStarted
+from squiggle.store import recording_format as layout
+from squiggle.store.recording_format import Damage, Ending, Header
+
+FRAME_BYTES = 256 << 10
+FRAME_SECONDS = 0.5
+
+_encoder = msgspec.json.Encoder()
+_decoder: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
+
+
+def recording_error(message: str, remedy: str) -> SquiggleError:
+    return SquiggleError(message, remedy, code="E_RECORDING")
+
+
+def is_live(path: Path) -> bool:
+    """Whether a writer has it open. The lock dies with the writer's process."""
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False
+
+
+class Recording:
+    """A recording on disk. Opening it reads the header only."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.stem
+        # Known once the events have been read to their end.
+        self.cut: bool | None = None
+        with self._reading() as file:
+            self.header = self._read_header(file) or Header()
+
+    def __iter__(self) -> Iterator[AnyEvent]:
+        return chain.from_iterable(self.frames())
+
+    def frames(self) -> Iterator[list[AnyEvent]]:
+        """The events, a frame at a time, up to the last whole frame."""
+        with self._reading() as file:
+            if self._read_header(file) is not None:
+                while len(prefix := file.read(layout.PREFIX_BYTES)) == layout.PREFIX_BYTES:
+                    stored, inflated = layout.unpack_prefix(prefix)
+                    if len(packed := file.read(stored)) < stored:
+                        break
+                    if not inflated:
+                        layout.unpack_ending(packed)
+                        if file.read(1):
+                            raise Damage("something follows its ending")
+                        self.cut = False
+                        return
+                    yield _decoder.decode_lines(layout.unpack_frame(packed, inflated))
+        self.cut = True
+
+    def ending(self) -> Ending | None:
+        """How it ended, without reading the events. None if it is live or was cut."""
+        with self._reading() as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - layout.MAX_ENDING_BYTES))
+            try:
+                return layout.unpack_ending(file.read())
+            except Damage:
+                return None
+
+    def _read_header(self, file: BinaryIO) -> Header | None:
+        opening = file.read(layout.OPENING_BYTES)
+        if not layout.could_open_recording(opening):
+            raise recording_error(
+                f"{self.path} is not a Squiggle recording.", "Make one with `squiggle record NAME`."
+            )
+        if len(opening) < layout.OPENING_BYTES:
+            return None
+        version, size = layout.unpack_opening(opening)
+        if version > layout.VERSION:
+            raise recording_error(
+                f"{self.path} has format version {version}, and this Squiggle reads up to {layout.VERSION}.",
+                "Upgrade Squiggle.",
+            )
+        if not version:
+            raise Damage("it has no format version")
+        header = layout.unpack_header(file.read(layout.MAX_ENDING_BYTES), size)
+        file.seek(layout.OPENING_BYTES + size)
+        return header
+
+    @contextmanager
+    def _reading(self) -> Iterator[BinaryIO]:
+        try:
+            with self.path.open("rb") as file:
+                yield file
+        except OSError as error:
+            raise recording_error(
+                f"Cannot read {self.path}: {error.strerror}.", "Check the path and its permissions."
+            ) from error
+        except (Damage, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise recording_error(
+                f"{self.path} is damaged: {error}.", "Copy it again as a binary file, or record it again."
+            ) from error
+
+
+class RecordingWriter:
+    """Appends events to a new file. A thread compresses and writes, so `append` only encodes.
+
+    With `staging`, the events go there and replace `path` on `close`, so a run that dies loses nothing.
+    As a context manager it closes, or abandons on an exception.
+    """
+
+    def __init__(self, path: Path, run_id: str | None = None, staging: Path | None = None) -> None:
+        self.path = path
+        self.count = 0
+        self._written = staging or path
+        self._header = Header(run_id=run_id)
+        self._flow: str | None = None
+        self._ending = Ending()
+        self._file = self._create(self._written)
+        self._failure: OSError | None = None
+        self._lines = bytearray()
+        self._full: list[bytearray] = []
+        self._lines_lock = threading.Lock()
+        self._file_lock = threading.Lock()
+        self._due = threading.Event()
+        self._closed = False
+        self._thread = threading.Thread(target=self._keep_flushing, name="recording", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> "RecordingWriter":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None:
+            self.close()
+        else:
+            self.abandon()
+
+    def append(self, event: AnyEvent) -> None:
+        # Encoded now, since a fold may go on to change the values that the event holds.
+        line = _encoder.encode(event)
+        with self._lines_lock:
+            self._lines += line
+            self._lines += b"\n"
+            if len(self._lines) >= FRAME_BYTES:
+                self._end_frame()
+                self._due.set()
+        self.count += 1
+        if type(event) is RunStarted:
+            self._flow = event.flow
+        elif type(event) is RunEnded:
+            self._ending = Ending(flow=self._flow, status=event.status)
+
+    def flush(self) -> None:
+        with self._file_lock:
+            self._write_frames()
+
+    def rewrite(self, transform: Callable[[AnyEvent], AnyEvent]) -> None:
+        """Pass every event so far through `transform`, as when a secret is learned late."""
+        with self._file_lock:
+            self._write_frames()
+            fresh_path = self._written.with_name(f".{self._written.name}.rewriting")
+            try:
+                fresh_path.unlink(missing_ok=True)
+                fresh = self._create(fresh_path)
+                try:
+                    for frame in Recording(self._written).frames():
+                        fresh.write(layout.pack_frame(_encoder.encode_lines(map(transform, frame))))
+                    fresh.flush()
+                    fresh_path.replace(self._written)
+                    self._file, fresh = fresh, self._file
+                finally:
+                    fresh.close()
+            except OSError as error:
+                # What could not be scrubbed must not stay.
+                self._written.unlink(missing_ok=True)
+                self._failure = error
+            finally:
+                fresh_path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        """Finish the file. Raises if any of it could not be written. Later calls do nothing."""
+        if self._finish(self.path) and self._failure:
+            raise recording_error(
+                f"Cannot write the recording {self.path}: {self._failure.strerror}.",
+                "Free some disk space and run it again.",
+            )
+
+    def abandon(self) -> None:
+        """Finish the file without replacing an earlier recording. `path` then says where it is."""
+        if self._finish(self._written):
+            self.path = self._written
+
+    def _finish(self, destination: Path) -> bool:
+        if self._closed:
+            return False
+        self._closed = True
+        self._due.set()
+        self._thread.join()
+        self.flush()
+        self._write(layout.pack_ending(self._ending))
+        try:
+            if not self._failure and destination != self._written:
+                self._written.replace(destination)
+        except OSError as error:
+            self._failure = error
+        with suppress(OSError):
+            self._file.close()
+        return True
+
+    def _create(self, path: Path) -> BinaryIO:
+        file = os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb")
+        fcntl.flock(file, fcntl.LOCK_EX)
+        file.write(layout.pack_header(self._header))
+        file.flush()
+        return file
+
+    def _keep_flushing(self) -> None:
+        while not self._closed:
+            self._due.wait(FRAME_SECONDS)
+            self._due.clear()
+            self.flush()
+
+    def _end_frame(self) -> None:
+        if self._lines:
+            self._full.append(self._lines)
+            self._lines = bytearray()
+
+    def _write_frames(self) -> None:
+        with self._lines_lock:
+            self._end_frame()
+            frames, self._full = self._full, []
+        for lines in frames:
+            self._write(layout.pack_frame(lines))
+
+    def _write(self, data: bytes) -> None:
+        # After a failure nothing more is written, so the file reads as cut rather than as whole with a gap.
+        if self._failure is None:
+            try:
+                self._file.write(data)
+                self._file.flush()
+            except OSError as error:
+                self._failure = error
