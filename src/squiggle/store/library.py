@@ -41,7 +41,7 @@ def _is_name(name: str) -> bool:
 
 
 class Recordings:
-    """The `recordings` folder inside `squiggle_dir`. A file named by a run id is unnamed, and may be trimmed."""
+    """The `recordings` folder in `squiggle_dir`. A file named by a run id is unnamed, and may be trimmed."""
 
     def __init__(self, squiggle_dir: Path, max_mb: float = DEFAULT_MAX_MB) -> None:
         self.dir = squiggle_dir / "recordings"

@@ -34,7 +34,7 @@ _OPENING = struct.Struct("<II5sH")
 # Skippable magic and size, bytes on disk, bytes of lines, checksum of those two.
 _PREFIX = struct.Struct("<IIIII")
 _WORD = struct.Struct("<I")
-_MAX_NOTE_BYTES = 1 << 16
+MAX_NOTE_BYTES = 1 << 16
 _COMPRESSION: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 3,
     zstd.CompressionParameter.checksum_flag: 1,
@@ -42,7 +42,6 @@ _COMPRESSION: dict[int, int] = {
 
 OPENING_BYTES = _OPENING.size
 PREFIX_BYTES = _PREFIX.size
-MAX_ENDING_BYTES = _MAX_NOTE_BYTES
 
 
 class Damage(Exception):
@@ -82,7 +81,9 @@ def _unsealed(data: bytes) -> bytes:
 
 
 def pack_header(header: Header) -> bytes:
-    return _skippable(_SIGNATURE + struct.pack("<H", VERSION) + _sealed(header))
+    note = _sealed(header)
+    # The size is given twice, or a damaged one would pass for a file that was cut.
+    return _skippable(_SIGNATURE + struct.pack("<HI", VERSION, len(note)) + note)
 
 
 def pack_frame(lines: bytes | bytearray) -> bytes:
@@ -115,9 +116,11 @@ def unpack_opening(data: bytes) -> tuple[int, int]:
 
 def unpack_header(data: bytes, size: int) -> Header | None:
     """None when the file stops inside the header."""
-    if not 0 < size <= _MAX_NOTE_BYTES:
+    if not _WORD.size < size <= MAX_NOTE_BYTES or not _WORD.pack(size - _WORD.size).startswith(data[:4]):
         raise Damage("its header has an impossible size")
-    return msgspec.json.decode(_unsealed(data[:size]), type=Header) if len(data) >= size else None
+    if len(data) < size:
+        return None
+    return msgspec.json.decode(_unsealed(data[_WORD.size : size]), type=Header)
 
 
 def unpack_prefix(data: bytes) -> tuple[int, int]:

@@ -73,7 +73,7 @@ class Recording:
     def ending(self) -> Ending | None:
         """How it ended, without reading the events. None if it is live or was cut."""
         with self._reading() as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - layout.MAX_ENDING_BYTES))
+            file.seek(max(0, file.seek(0, os.SEEK_END) - layout.MAX_NOTE_BYTES))
             try:
                 return layout.unpack_ending(file.read())
             except Damage:
@@ -95,7 +95,7 @@ class Recording:
             )
         if not version:
             raise Damage("it has no format version")
-        header = layout.unpack_header(file.read(layout.MAX_ENDING_BYTES), size)
+        header = layout.unpack_header(file.read(layout.MAX_NOTE_BYTES), size)
         file.seek(layout.OPENING_BYTES + size)
         return header
 
