@@ -1,0 +1,67 @@
+"""package.json, and the monorepo around an app."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from squiggle.model.errors import SquiggleError
+from squiggle.project.files import read_if_present
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """The folder's package.json, or nothing if it has none."""
+    path = folder / "package.json"
+    try:
+        manifest = json.loads(read_if_present(path) or b"{}")
+    except (ValueError, RecursionError) as error:
+        raise SquiggleError(f"{path} is not valid JSON: {error}.", "Repair it and try again.") from error
+    if not isinstance(manifest, dict):
+        raise SquiggleError(f"{path} does not hold an object.", "Repair it and try again.")
+    return manifest
+
+
+def dependencies(manifest: dict[str, Any]) -> dict[str, str]:
+    sections = (manifest.get(name) for name in ("devDependencies", "dependencies"))
+    return {name: str(spec) for each in sections if isinstance(each, dict) for name, spec in each.items()}
+
+
+def installed_package(root: Path, name: str) -> Path | None:
+    """Where Node would find the package from `root`."""
+    candidates = (folder / "node_modules" / name for folder in (root, *root.parents))
+    return next((path for path in candidates if (path / "package.json").is_file()), None)
+
+
+def workspace_root(root: Path) -> Path:
+    return next((folder for folder in root.parents if root in members(folder)), root)
+
+
+def members(folder: Path) -> list[Path]:
+    """The packages that `folder` lists as its workspaces."""
+    found: set[Path] = set()
+    for pattern in _patterns(folder):
+        glob = pattern.removeprefix("!").removeprefix("./").strip("/")
+        try:
+            paths = {path.parent for path in folder.glob(f"{glob}/package.json")}
+        except (ValueError, NotImplementedError):
+            continue
+        found = found - paths if pattern.startswith("!") else found | paths
+    return sorted(path for path in found if "node_modules" not in path.relative_to(folder).parts)
+
+
+def _patterns(folder: Path) -> list[str]:
+    listed: Any
+    if text := read_if_present(folder / "pnpm-workspace.yaml"):
+        import yaml
+
+        try:
+            listed = yaml.safe_load(text)
+        except yaml.YAMLError:
+            return []
+    else:
+        try:
+            listed = read_manifest(folder).get("workspaces")
+        except SquiggleError:
+            # A broken file in some folder above the app is not the app's problem.
+            return []
+    patterns = listed.get("packages") if isinstance(listed, dict) else listed
+    return [each for each in patterns if isinstance(each, str)] if isinstance(patterns, list) else []
