@@ -38,7 +38,12 @@ export function PromoModal({ visible, onClose }: { visible: boolean; onClose: ()
             onChangeText={setCode}
             error={check.error?.message}
           />
-          <Button testID="promo-apply" title="Apply" disabled={!code || check.isPending} onPress={() => check.mutate()} />
+          <Button
+            testID="promo-apply"
+            title="Apply"
+            disabled={!code || check.isPending}
+            onPress={() => check.mutate()}
+          />
           <Button testID="promo-cancel" title="Cancel" secondary onPress={onClose} />
         </View>
       </KeyboardAvoidingView>

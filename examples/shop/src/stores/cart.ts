@@ -25,9 +25,7 @@ export const useCart = create<CartState>((set, get) => ({
   },
   setQuantity: (id, quantity) =>
     set(({ items }) => ({
-      items: items
-        .map((item) => (item.id === id ? { ...item, quantity } : item))
-        .filter((item) => item.quantity > 0),
+      items: items.map((item) => (item.id === id ? { ...item, quantity } : item)).filter((item) => item.quantity > 0),
     })),
   applyPromo: (promo) => set({ promo }),
   clear: () => set({ items: [], promo: null }),

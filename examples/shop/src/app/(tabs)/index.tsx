@@ -33,7 +33,13 @@ export default function ShopScreen() {
   return (
     <Screen title="Discover">
       <View style={[layout.content, { paddingTop: 0 }]}>
-        <Field testID="search" placeholder="Search products" autoCapitalize="none" value={search} onChangeText={setSearch} />
+        <Field
+          testID="search"
+          placeholder="Search products"
+          autoCapitalize="none"
+          value={search}
+          onChangeText={setSearch}
+        />
         {products && (
           <Text testID="result-count" style={text.caption}>
             {plural(products.length, 'product')}

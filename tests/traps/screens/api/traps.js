@@ -1,0 +1,53 @@
+// Copied beside the example's API, whose routes these join.
+const { setTimeout: sleep } = require('node:timers/promises');
+
+const POLL_MS = 30_000;
+
+function delay(query, fallback) {
+  return sleep(Number(query.get('ms') ?? fallback));
+}
+
+function echo({ query, body, token }) {
+  return { query: Object.fromEntries(query), body, authorized: Boolean(token) };
+}
+
+async function slow({ query }) {
+  await delay(query, 500);
+  return { ok: true };
+}
+
+async function slowBody({ query, response }) {
+  response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
+  response.write('{"ok":');
+  await delay(query, 500);
+  response.end('true}');
+}
+
+async function fail({ query }) {
+  await delay(query, 0);
+  throw Object.assign(new Error('The server failed.'), { status: Number(query.get('status') ?? 500) });
+}
+
+async function poll({ query }) {
+  await delay(query, POLL_MS);
+  return { events: [] };
+}
+
+function stream({ response }) {
+  response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-store' });
+  let sent = 0;
+  const timer = setInterval(() => response.write(`data: ${++sent}\n\n`), 200);
+  response.on('close', () => clearInterval(timer));
+}
+
+const routes = {
+  'GET /api/echo': echo,
+  'POST /api/echo': echo,
+  'GET /api/slow': slow,
+  'GET /api/slow-body': slowBody,
+  'GET /api/fail': fail,
+  'GET /api/poll': poll,
+  'GET /api/stream': stream,
+};
+
+module.exports = { routes };

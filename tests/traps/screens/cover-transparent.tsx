@@ -1,0 +1,5 @@
+import { CoveredCounter } from '@/kit/cover';
+
+export default function CoverTransparentTrap() {
+  return <CoveredCounter cover={{ backgroundColor: 'transparent' }} />;
+}

@@ -1,0 +1,5 @@
+import { Platform } from 'react-native';
+
+export default function ReloadTrap() {
+  const storage = Platform.OS;
+}
