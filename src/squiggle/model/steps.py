@@ -12,6 +12,24 @@ class Value(Struct, frozen=True, kw_only=True):
     pass
 
 
+class Span(Struct, frozen=True, eq=False):
+    """Where a value was written. All spans are equal, so that what holds one compares by meaning alone."""
+
+    file: str = ""
+    line: int = 0
+    # Characters of the decoded file, with its line ends as they are and no byte-order mark.
+    start: int = 0
+    end: int = 0
+    # `flow.nodes.digest` of that text, to notice that the file has changed since.
+    digest: str = ""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Span)
+
+    def __hash__(self) -> int:
+        return 0
+
+
 class Selector(Value, frozen=True, kw_only=True):
     id: str | None = None
     text: str | None = None
@@ -28,6 +46,8 @@ class Selector(Value, frozen=True, kw_only=True):
     focused: bool | None = None
     within: "Selector | None" = None
     index: int | None = None
+    # Not a criterion. It covers the scalar, the alias or the whole map, the step's own options included.
+    span: Span = Span()
 
 
 class Comparison(Value, frozen=True, kw_only=True):
@@ -87,6 +107,14 @@ class Rerenders(Check, frozen=True, kw_only=True):
 
 class DroppedFrames(Check, frozen=True, kw_only=True):
     max: int
+
+
+class LooksLike(Check, frozen=True, kw_only=True):
+    """The `screenshot` assert."""
+
+    name: str
+    # The share of the pixels that may differ, from 0 to 1.
+    threshold: float | None = None
 
 
 class PlatformIs(Check, frozen=True, kw_only=True):
@@ -177,6 +205,9 @@ class Assert(Step, frozen=True, kw_only=True):
 
 class Run(Step, frozen=True, kw_only=True):
     flow: "Flow"
+    # The name or path and the variables that the step gave. `flow` already has them applied.
+    reference: str = ""
+    env: tuple[tuple[str, str], ...] = ()
 
 
 class If(Step, frozen=True, kw_only=True):
@@ -188,6 +219,24 @@ class If(Step, frozen=True, kw_only=True):
 class Repeat(Step, frozen=True, kw_only=True):
     times: int
     steps: tuple[Step, ...]
+
+
+class Mock(Step, frozen=True, kw_only=True):
+    # A glob over the path or the whole URL.
+    url: str
+    method: str | None = None
+    status: int = 200
+    # Encoded JSON. At most one of `json` and `body` is given.
+    json: str | None = None
+    body: str | None = None
+    headers: tuple[tuple[str, str], ...] = ()
+    delay_ms: float = 0
+    offline: bool = False
+
+
+class Goal(Step, frozen=True, kw_only=True):
+    do: str
+    checks: tuple[Check, ...]
 
 
 class FlowConfig(Value, frozen=True, kw_only=True):
@@ -210,5 +259,5 @@ class Flow(Value, frozen=True, kw_only=True):
     config: FlowConfig = FlowConfig()
     prerequisite: "Flow | None" = None
     reuse_prerequisite: bool = False
-    # Values of the variables with secret-looking names that this flow, its subflows or its prerequisite use.
+    # The `secret` text and the values of secret-looking variables that it, its subflows or prerequisite use.
     secrets: tuple[str, ...] = ()

@@ -1,0 +1,131 @@
+"""How a step, a list of steps and a call of a subflow are read and written."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from squiggle.flow.kinds import FLAG, Kind, Number, Schema
+from squiggle.flow.nodes import Items, Node, Pairs, Scalar, is_blank
+from squiggle.flow.problems import FileError, LimitError, did_you_mean, named
+from squiggle.flow.scope import Scope
+from squiggle.flow.shapes import Key, Shape, unknown_key
+from squiggle.model.steps import Step, Type
+
+OPTIONS = {
+    "timeoutMs": Key("timeoutMs", Number(), "How long this step may wait, in milliseconds."),
+    "optional": Key("optional", FLAG, "If the step fails, skip it and go on."),
+}
+
+
+class Call(Shape):
+    """A shape whose `reference` names a flow, which is loaded into `flow`."""
+
+    def fields(self, node: Pairs, key: str, scope: Scope) -> dict[str, Any]:
+        fields = super().fields(node, key, scope)
+        flow = scope.load(scope, fields["reference"], node.values["flow"], dict(fields.get("env", ())))
+        return {**fields, "flow": flow}
+
+    def given(self, value: Any) -> Mapping[str, Any]:
+        return {"reference": value.flow.file, **super().given(value)}
+
+
+class OneStep(Kind):
+    def __init__(self, shapes: Mapping[str, Shape]) -> None:
+        self.shapes = {name: shape.extended(*OPTIONS.values()) for name, shape in shapes.items()}
+
+    def read(self, node: Node, key: str, scope: Scope) -> Step:
+        scope.ledger.charge(node, steps=1)
+        name, body = self._split(node)
+        step: Step = self.shapes[name].build(
+            body, name, scope, kind=name, file=node.source.file, line=node.line
+        )
+        if isinstance(step, Type) and step.secret:
+            scope.ledger.secrets.append(step.text)
+        return step
+
+    def _split(self, node: Node) -> tuple[str, Pairs]:
+        """A step's name, and its keys together with the options that stand beside the name."""
+        if isinstance(node, Scalar) and not node.blank:
+            if node.text not in self.shapes:
+                raise self._unknown(node, node.text)
+            return node.text, Pairs(source=node.source, line=node.line)
+        names = [name for name in node.values if name not in OPTIONS] if isinstance(node, Pairs) else []
+        if not (names and isinstance(node, Pairs)):
+            raise node.error("This is not a step.", "Write a step such as `- tap: Sign in`.")
+        known = [name for name in names if name in self.shapes]
+        if not known:
+            raise self._unknown(node.key(names[0]), names[0])
+        name, shape = known[0], self.shapes[known[0]]
+        for other in names:
+            if other != name and other in shape.keys:
+                raise node.key(other).error(
+                    f"`{other}` stands beside `{name}`.", f"Indent it under `{name}`."
+                )
+            if other != name and other in self.shapes:
+                raise node.key(other).error(f"`{other}` is a second step in one item.", "Start it with `- `.")
+            if other != name:
+                raise unknown_key(node, other, name, OPTIONS)
+        body = shape.pairs(node.values[name], name)
+        beside = {option: node.values[option] for option in OPTIONS if option in node.values}
+        for option in beside.keys() & body.values.keys():
+            raise node.key(option).error(f"Duplicate key `{option}`.", "Remove one.", rule="duplicate-key")
+        return name, replace(body, values=body.values | beside) if beside else body
+
+    def _unknown(self, node: Node, text: str) -> FileError:
+        word = text.replace(":", " ").partition(" ")[0]
+        if word in self.shapes:
+            return node.error(
+                f"`{word}` needs a colon and a space before its value.", f"Write `{word}: ...`."
+            )
+        return node.error(
+            f"Unknown step{named(text)}.{did_you_mean(text, self.shapes)}",
+            f"The steps are {', '.join(self.shapes)}.",
+            rule="unknown-key",
+        )
+
+    def write(self, value: Step) -> Node:
+        body = self.shapes[value.kind].write(value)
+        if isinstance(body, Pairs) and not body.values:
+            return Scalar(value.kind, plain=True)
+        return Pairs({value.kind: body})
+
+    def schema(self) -> Schema:
+        steps = {name: {"description": shape.doc, **shape.schema()} for name, shape in self.shapes.items()}
+        options = {name: {"description": key.doc, **key.kind.schema()} for name, key in OPTIONS.items()}
+        as_map = {
+            "type": "object",
+            "properties": steps | options,
+            "additionalProperties": False,
+            "oneOf": [{"required": [name]} for name in steps],
+        }
+        return {
+            "anyOf": [{"enum": [name for name, shape in self.shapes.items() if shape.may_be_bare]}, as_map]
+        }
+
+
+class Steps(Kind):
+    def __init__(self, step: Kind, *, may_be_empty: bool = False) -> None:
+        self.step = step
+        self.may_be_empty = may_be_empty
+
+    def read(self, node: Node, key: str, scope: Scope) -> tuple[Step, ...]:
+        if not (isinstance(node, Items) or is_blank(node)):
+            raise node.error(f"`{key}` must be a list of steps.", "Start each step with `- `.")
+        items = node.items if isinstance(node, Items) else []
+        if not (items or self.may_be_empty):
+            raise node.error(f"`{key}` is empty.", "Add a step, such as `- launch`.")
+        inner, steps = scope.deeper(node), []
+        for item in items:
+            try:
+                steps.append(self.step.read(item, key, inner))
+            except FileError as error:
+                if scope.ledger.problems is None or isinstance(error, LimitError):
+                    raise
+                scope.ledger.problems.append(error)
+        return tuple(steps)
+
+    def write(self, value: tuple[Step, ...]) -> Node:
+        return Items([self.step.write(step) for step in value])
+
+    def schema(self) -> Schema:
+        return {"type": "array", "items": self.step.schema(), "minItems": 0 if self.may_be_empty else 1}

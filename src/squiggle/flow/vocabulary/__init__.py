@@ -1,0 +1,1 @@
+"""The flow language as tables, which drive the reader, the writer and the JSON schema."""

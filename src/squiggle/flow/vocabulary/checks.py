@@ -1,0 +1,102 @@
+"""The keys of an `assert` and of a condition."""
+
+from squiggle.flow.kinds import COUNT, TEXT, Choice, Data, FileName, ListOf, Method, Number
+from squiggle.flow.shapes import Checks, Inline, Key, Shape, Wrapped
+from squiggle.flow.vocabulary.selectors import SELECTOR
+from squiggle.model import steps as model
+
+STATUS = Number(100, 599, whole=True)
+
+_COMPARISON = Shape(
+    model.Comparison,
+    [
+        Key("equals", Data(), "The value, read as the type that it is compared with."),
+        Key("contains", Data(), "A part of the text, or an item of the list."),
+        Key("min", Number(None), "The least number allowed."),
+        Key("max", Number(None), "The greatest number allowed."),
+    ],
+    needs=("equals", "contains", "min", "max"),
+)
+
+_STORE = Shape(
+    model.StoreHas,
+    [
+        Key("name", TEXT, "Which store, if there are several."),
+        Key("path", TEXT, "A path with dots, such as cart.items.length.", required=True),
+        Inline("comparison", _COMPARISON),
+    ],
+)
+
+_QUERY = Shape(
+    model.QueryHas,
+    [
+        Key("key", ListOf(Data(), may_be_empty=False), "The whole query key.", required=True),
+        Key("status", TEXT, "The query's status, such as success."),
+        Key("path", TEXT, "A path with dots into its data."),
+        Inline("comparison", _COMPARISON, required=False),
+    ],
+    shorthand="key",
+)
+
+_NETWORK = Shape(
+    model.Requested,
+    [
+        Key("url", TEXT, "A glob over the path or the whole URL."),
+        Key("method", Method(), "The HTTP method."),
+        Key("status", STATUS, "The response's status."),
+        Key("count", COUNT, "Exactly how many such requests."),
+    ],
+    shorthand="url",
+    needs=("url", "method", "status", "count"),
+)
+
+_RERENDERS = Shape(
+    model.Rerenders,
+    [
+        Key("component", TEXT, "The React component's name.", required=True),
+        Key("max", COUNT, "The most renders allowed after mounting.", required=True),
+    ],
+)
+
+_DROPPED_FRAMES = Shape(
+    model.DroppedFrames,
+    [Key("max", COUNT, "The most dropped frames allowed.", required=True)],
+    shorthand="max",
+)
+
+_SCREENSHOT = Shape(
+    model.LooksLike,
+    [
+        Key("name", FileName(), "The baseline's name.", required=True),
+        Key("threshold", Number(0, 1), "The share of the pixels that may differ."),
+    ],
+    shorthand="name",
+)
+
+_VISIBLE = Key("visible", Wrapped(model.Visible, "target", SELECTOR), "A person could see a match.")
+_NOT_VISIBLE = Key(
+    "notVisible", Wrapped(model.NotVisible, "target", SELECTOR), "No match can be seen on the settled app."
+)
+
+ASSERTS = Checks.of(
+    Key("route", Wrapped(model.RouteIs, "route", TEXT), "The current route's name or path."),
+    _VISIBLE,
+    _NOT_VISIBLE,
+    Key("exists", Wrapped(model.Exists, "target", SELECTOR), "A match is mounted on the current screen."),
+    Key("store", _STORE, "A value in a store."),
+    Key("query", _QUERY, "A TanStack query."),
+    Key("network", _NETWORK, "Requests since the flow began."),
+    Key("rerenders", _RERENDERS, "Renders of a component since the flow began."),
+    Key("droppedFrames", _DROPPED_FRAMES, "Dropped frames since the flow began."),
+    Key("screenshot", _SCREENSHOT, "The screen looks like a committed baseline."),
+)
+
+CONDITIONS = Checks.of(
+    Key(
+        "platform",
+        Wrapped(model.PlatformIs, "platform", Choice("ios", "android", "web")),
+        "The device's kind.",
+    ),
+    _VISIBLE,
+    _NOT_VISIBLE,
+)
