@@ -21,6 +21,10 @@ class Context:
     emit: Callable[[Update], None]
     # Set for live operations.
     bench: "Workbench | None" = None
+    # Whether the workbench is the relay's, and so outlives the command.
+    in_relay: bool = False
+    # Ends the project's relay and waits until it is gone. Says whether there was one.
+    stop_relay: "Callable[[Project], bool]" = lambda _project: False
 
     def report(self, message: str) -> None:
         self.emit(Progress(message=message))

@@ -1,5 +1,6 @@
 """What an operation is. Declarations stay light, so that listing them imports no implementation."""
 
+from inspect import cleandoc
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -9,7 +10,11 @@ from squiggle.model.errors import ExitCode
 
 
 def option(description: str, **hints: Any) -> Meta:
-    """Describe an input field. Hints for the command line: `flag`, `short`, `metavar`."""
+    """Describe an input field.
+
+    Hints for the command line: `flag`, `short`, `metavar`, and `variadic` for a list that takes
+    several words after one flag.
+    """
     return Meta(description=description, extra=hints)
 
 
@@ -36,9 +41,20 @@ class Operation(Struct, frozen=True, kw_only=True):
     # "module:function" of `def run(context, input) -> result`, which may be async.
     run: str
     # "module:function" under `squiggle.cli.views` of `def show(terminal, result) -> None`.
+    # If the module has `def follow(terminal, update) -> None`, that is given each update as it comes.
     view: str
     # It drives a device, so it runs in the relay when one is up.
     live: bool = False
+    # It starts a relay when none is up. That relay stays only if the operation succeeds.
+    starts_relay: bool = False
+
+    @property
+    def help(self) -> str:
+        return cleandoc(self.input.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0]
 
 
 class Verdict(Record, kw_only=True):
@@ -46,3 +62,19 @@ class Verdict(Record, kw_only=True):
 
     def exit_code(self) -> ExitCode:
         raise NotImplementedError
+
+
+_STATUS_EXITS = {
+    "pass": ExitCode.OK,
+    "ok": ExitCode.OK,
+    "warn": ExitCode.OK,
+    "flaky": ExitCode.OK,
+    "needs-agent": ExitCode.NEEDS_AGENT,
+}
+
+
+def exit_code_of(result: object) -> ExitCode:
+    """A status that is not known to be good is a failure."""
+    if isinstance(result, Verdict):
+        return result.exit_code()
+    return _STATUS_EXITS.get(getattr(result, "status", "ok"), ExitCode.FAILED)

@@ -1,0 +1,5 @@
+"""`python -m squiggle`."""
+
+from squiggle.cli.main import main
+
+main()

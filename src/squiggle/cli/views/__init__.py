@@ -1,0 +1,1 @@
+"""How each result looks to a person. `Operation.view` names a function here."""

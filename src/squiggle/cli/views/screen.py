@@ -1,0 +1,47 @@
+"""The current screen as a tree."""
+
+from squiggle.cli.terminal import Terminal
+from squiggle.cli.text import Part, Span, count, width_of
+from squiggle.ops.catalogue.flow import Screen, ScreenItem
+
+_LONGEST_TEXT = 60
+# Selectors line up at this column at the latest, so that one long text does not push them all away.
+_SELECTOR_COLUMN = 48
+
+
+def show(terminal: Terminal, screen: Screen) -> None:
+    if screen.route or screen.path:
+        path = screen.path if screen.route and screen.path != screen.route else None
+        terminal.line(Span(screen.route or screen.path or "", "strong"), "  ", terminal.details(path))
+    if not screen.items:
+        terminal.empty("No text or control is in view.", "squiggle doctor")
+
+    labels = [_label(terminal, item) for item in screen.items]
+    widths = [width_of(label) for label in labels]
+    with_selector = (width for width, item in zip(widths, screen.items, strict=True) if item.selector)
+    column = min(max(with_selector, default=0), _SELECTOR_COLUMN)
+    for item, label, width in zip(screen.items, labels, widths, strict=True):
+        selector = [Span(item.selector, "accent"), "  "] if item.selector else []
+        terminal.line(
+            "  ", label, " " * (max(0, column - width) + 2), *selector, terminal.details(item.source)
+        )
+
+    texts = (text for item in screen.items for text in (item.text, item.value) if text)
+    if cut := sum(width_of(text) > _LONGEST_TEXT for text in texts):
+        terminal.truncated(f"{count(cut, 'long text')} shortened", "--json has every word.")
+    if screen.out_of_view:
+        terminal.truncated(f"{screen.out_of_view:,} more out of view", "Scroll to see the rest.")
+
+
+def _label(terminal: Terminal, item: ScreenItem) -> list[Part]:
+    parts: list[Part] = [
+        Span(f"{terminal.mark('rail').text} " * item.depth, "dim"),
+        Span(item.kind, "dim" if item.kind in ("text", "view") else "strong"),
+    ]
+    if item.text:
+        parts.append(f' "{terminal.shorten(item.text, _LONGEST_TEXT)}"')
+    if item.value is not None:
+        parts += [Span(" = ", "dim"), f'"{terminal.shorten(item.value, _LONGEST_TEXT)}"']
+    if item.states:
+        parts.append(Span(f" [{', '.join(item.states)}]", "warn"))
+    return parts

@@ -1,0 +1,71 @@
+"""One call of an operation, the same in the relay and in the calling process."""
+
+import time
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from squiggle.model.durations import parse_duration
+from squiggle.model.errors import ExitCode, SquiggleError
+from squiggle.model.results import Update
+from squiggle.ops.context import Context
+from squiggle.ops.operation import Input, Operation, ProjectInput
+
+if TYPE_CHECKING:
+    from squiggle.project.app import Project
+    from squiggle.session.workbench import Workbench
+
+Emit = Callable[[Update], None]
+
+
+def resolve(reference: str) -> Any:
+    """What "module:name" names."""
+    module, _, name = reference.partition(":")
+    return getattr(import_module(module), name)
+
+
+def deadline_of(given: Input) -> float | None:
+    timeout = getattr(given, "timeout", None)
+    if timeout is None:
+        return None
+    seconds = parse_duration(timeout)
+    if seconds <= 0:
+        raise SquiggleError("--timeout must be longer than zero.", "Leave it out to run with no limit.")
+    return time.monotonic() + seconds
+
+
+class Call(NamedTuple):
+    operation: Operation
+    given: Input
+    cwd: Path
+    env: Mapping[str, str]
+    emit: Emit
+    # On the monotonic clock.
+    deadline: float | None
+
+    def remaining(self) -> float | None:
+        return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    def timed_out(self) -> SquiggleError:
+        return SquiggleError(
+            f"Stopped after {getattr(self.given, 'timeout', '')}, the time given to --timeout.",
+            "Allow more time. Start-up counts too, and `squiggle up` does that beforehand.",
+            code="E_TIMEOUT",
+            exit_code=ExitCode.TIMEOUT,
+        )
+
+    def project(self) -> "Project":
+        assert isinstance(self.given, ProjectInput), "a live operation's input names a project"
+        return self.context().project(self.given)
+
+    def context(self, bench: "Workbench | None" = None, *, in_relay: bool = False) -> Context:
+        return Context(
+            cwd=self.cwd, env=self.env, emit=self.emit, bench=bench, in_relay=in_relay, stop_relay=_stop_relay
+        )
+
+
+def _stop_relay(project: "Project") -> bool:
+    from squiggle.host.lifecycle import stop_relay
+
+    return stop_relay(project)

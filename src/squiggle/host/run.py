@@ -1,0 +1,26 @@
+"""The way in for a surface with no event loop: the command line and pytest."""
+
+from collections.abc import Mapping
+from inspect import iscoroutinefunction
+from pathlib import Path
+from typing import Any
+
+from squiggle.host.call import Call, Emit, deadline_of, resolve
+from squiggle.ops.catalogue import operations
+from squiggle.ops.operation import Input
+
+
+def run_operation(
+    name: str, given: Input, *, cwd: Path, env: Mapping[str, str], emit: Emit = lambda _update: None
+) -> Any:
+    """Return the operation's result. Each way of running is imported only once it is the one taken."""
+    call = Call(operations()[name], given, cwd, env, emit, deadline_of(given))
+    project = None
+    if call.operation.live:
+        project = call.project()
+    elif call.deadline is None and not iscoroutinefunction(function := resolve(call.operation.run)):
+        return function(call.context(), given)
+
+    from squiggle.host.direct import run_direct
+
+    return run_direct(call, project)
