@@ -21,6 +21,7 @@ steps:
   - tap: Add promo code
   - type: { into: { id: promo-code }, text: SAVE10 }
   - tap: Apply
+  - assert: { notVisible: { id: promo-modal } }
   - assert: { visible: { id: total, text: $17.98 } }
 
   - tap: Check out

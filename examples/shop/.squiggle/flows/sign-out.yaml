@@ -10,5 +10,5 @@ steps:
   - assert: { visible: { id: account-email, text: ada@example.com } }
   - tap: { id: sign-out }
   - answerAlert: Sign out
-  - assert: { route: /sign-in }
+  - assert: { route: sign-in }
   - assert: { visible: Welcome back }

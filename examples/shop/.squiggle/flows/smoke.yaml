@@ -3,7 +3,7 @@ name: smoke
 tags: [smoke]
 steps:
   - launch
-  - assert: { route: /sign-in }
+  - assert: { route: sign-in }
   - assert: { visible: Welcome back }
   - tap: Sign in
   - assert: { visible: Wrong email or password. }

@@ -1,6 +1,8 @@
 import { TurboModuleRegistry, type TurboModule } from 'react-native';
 
-type SourceCode = TurboModule & { getConstants(): { scriptURL: string } };
+interface SourceCode extends TurboModule {
+  getConstants(): { scriptURL: string };
+}
 
 const { scriptURL } = TurboModuleRegistry.getEnforcing<SourceCode>('SourceCode').getConstants();
 
