@@ -66,7 +66,7 @@ class Config(Settings, kw_only=True):
     schema: str | None = msgspec.field(default=None, name="$schema")
     profiles: Annotated[
         dict[str, Settings], _about("Named settings that --profile merges over the others.")
-    ] = {}
+    ] = msgspec.field(default_factory=dict)
 
 
 def load_config(path: Path, profile: str | None = None) -> Config:

@@ -1,0 +1,17 @@
+// The only way into a production bundle. From the app's folder, name this file in
+// EXPO_OVERRIDE_METRO_CONFIG, or give it to React Native's `--config`. Never ship what it builds.
+const { appConfig } = require('./app-config');
+const { optIn } = require('./opt-in');
+
+optIn();
+
+module.exports = appConfig('opted-in').then((config) => {
+  const own = config.resolver?.resolveRequest;
+  const resolveRequest = (context, request, platform) =>
+    (own ?? context.resolveRequest)(
+      context,
+      request === 'squiggle-rn/register' ? 'squiggle-rn/src/start' : request,
+      platform,
+    );
+  return { ...config, resolver: { ...config.resolver, resolveRequest } };
+});
