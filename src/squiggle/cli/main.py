@@ -7,6 +7,7 @@ import sys
 from itertools import takewhile
 from typing import Any, NoReturn
 
+from squiggle.host.faults import as_error, interrupted
 from squiggle.host.signals import stop_signals
 from squiggle.model.errors import ExitCode, SquiggleError
 
@@ -37,10 +38,8 @@ def run(args: list[str]) -> int:
         return ExitCode.INTERRUPTED
     except KeyboardInterrupt:
         _ignore_signals()
-        error = SquiggleError("Interrupted.", code="E_INTERRUPTED", exit_code=ExitCode.INTERRUPTED)
+        error = interrupted()
     except BaseException as fault:
-        from squiggle.host.faults import as_error
-
         error = as_error(fault)
 
     from squiggle.cli.output import Output

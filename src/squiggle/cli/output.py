@@ -15,6 +15,7 @@ from squiggle.cli.progress import ProgressLine
 from squiggle.cli.shared import Shared
 from squiggle.cli.terminal import Terminal
 from squiggle.cli.text import Span
+from squiggle.host.faults import encodable
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Notice, Progress, Update
 
@@ -76,9 +77,6 @@ class Output:
 
 
 def _error_payload(error: SquiggleError, *, as_event: bool) -> dict[str, object]:
-    def encodable(text: str) -> str:
-        return text.encode(errors="backslashreplace").decode()
-
     details = {
         "code": error.code,
         "message": encodable(error.message),

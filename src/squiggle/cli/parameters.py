@@ -14,7 +14,7 @@ Kind = Literal["string", "integer", "number", "boolean"]
 _KINDS: dict[type, Kind] = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
-class Parameter(Record, kw_only=True, frozen=True):
+class Parameter(Record, kw_only=True):
     # Its key in the input's JSON.
     name: str
     description: str

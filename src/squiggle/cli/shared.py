@@ -10,9 +10,7 @@ class Shared(ProjectInput, kw_only=True):
     json: Annotated[bool, option("Print the result as JSON. All else goes to stderr.")] = False
     no_color: Annotated[bool, option("Print no colour.")] = False
     no_unicode: Annotated[bool, option("Draw with ASCII only.")] = False
-    events: Annotated[bool, option("Print each update as a line of JSON, on commands that use a device.")] = (
-        False
-    )
+    events: Annotated[bool, option("Print each update of a run as a line of JSON.")] = False
 
 
 def shared_parameters() -> list[Parameter]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from squiggle.host.benches import Benches
 from squiggle.host.call import Call
 from squiggle.host.execute import execute
 from squiggle.host.faults import write_log
@@ -45,18 +46,14 @@ async def _run(call: Call, project: "Project | None", reasons: list[BaseExceptio
         except Exception as fault:
             stop(fault)
 
-    bench = None
-    if project is not None:
-        from squiggle.session.workbench import Workbench
-
-        bench = Workbench(project, call.env)
+    benches = Benches()
+    bench = benches.get(project, call.env) if project else None
     task = asyncio.create_task(execute(call, call._replace(emit=emit).context(bench)))
     with _on_stop_signal(lambda: stop(KeyboardInterrupt())):
         try:
             return await task
         finally:
-            if bench is not None:
-                await bench.close()
+            await benches.close()
 
 
 @contextmanager

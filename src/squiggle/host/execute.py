@@ -4,21 +4,25 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from inspect import iscoroutinefunction
 from typing import Any
 
-from squiggle.host.call import Call, resolve
+from squiggle.host.call import Call, Emit, resolve
+from squiggle.host.faults import interrupted
 from squiggle.model.results import Update
 from squiggle.ops.context import Context
 
 
-async def execute(call: Call, context: Context) -> Any:
+async def execute(call: Call, context: Context, turn: AbstractAsyncContextManager[None] | None = None) -> Any:
+    """Waiting for `turn` counts against the limit."""
     function = resolve(call.operation.run)
     limit = asyncio.timeout(call.remaining())
     try:
-        async with limit:
+        async with limit, turn or nullcontext():
+            if call.remaining() == 0:
+                raise call.timed_out()
             if iscoroutinefunction(function):
                 return await function(context, call.given)
             return await _beside_the_loop(function, context, call)
@@ -31,25 +35,40 @@ async def execute(call: Call, context: Context) -> Any:
 
 async def _beside_the_loop(function: Callable[..., Any], context: Context, call: Call) -> Any:
     """A thread cannot be cancelled, so it is left behind, and it ends at its next update."""
-    loop = asyncio.get_running_loop()
-    outcome: Future[Any] = Future()
-    outcome.set_running_or_notify_cancel()
     abandoned = threading.Event()
+    emit_on_loop = on_this_loop(context.emit)
 
     def emit(update: Update) -> None:
         if abandoned.is_set():
-            raise asyncio.CancelledError
-        loop.call_soon_threadsafe(context.emit, update)
+            raise interrupted()
+        emit_on_loop(update)
 
-    def work() -> None:
-        with suppress(asyncio.CancelledError):
-            try:
-                outcome.set_result(function(replace(context, emit=emit), call.given))
-            except Exception as fault:
-                outcome.set_exception(fault)
-
-    threading.Thread(target=work, daemon=True).start()
     try:
-        return await asyncio.wrap_future(outcome)
+        return await in_thread(lambda: function(replace(context, emit=emit), call.given))
     finally:
         abandoned.set()
+
+
+def on_this_loop(emit: Emit) -> Emit:
+    """An `emit` that another thread may call."""
+    loop = asyncio.get_running_loop()
+
+    def pass_on(update: Update) -> None:
+        loop.call_soon_threadsafe(emit, update)
+
+    return pass_on
+
+
+def in_thread(work: Callable[[], Any]) -> "asyncio.Future[Any]":
+    """Unlike asyncio's pool, this has no limit on long calls and never holds up the process's exit."""
+    outcome: Future[Any] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as fault:
+            outcome.set_exception(fault)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(outcome)

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from squiggle import __version__
-from squiggle.model.errors import SquiggleError
+from squiggle.model.errors import ExitCode, SquiggleError
 
 
 def as_error(fault: BaseException) -> SquiggleError:
@@ -28,12 +28,21 @@ def as_error(fault: BaseException) -> SquiggleError:
     )
 
 
+def interrupted() -> SquiggleError:
+    return SquiggleError("Interrupted.", code="E_INTERRUPTED", exit_code=ExitCode.INTERRUPTED)
+
+
+def encodable(text: str) -> str:
+    """A message may quote a file name that is not valid UTF-8, which JSON cannot carry."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def write_log(text: str) -> str | None:
     import tempfile
 
     with suppress(OSError):
         descriptor, path = tempfile.mkstemp(prefix="squiggle-fault-", suffix=".log")
-        with open(descriptor, "w", encoding="utf-8", errors="backslashreplace") as log:
+        with os.fdopen(descriptor, "w", encoding="utf-8", errors="backslashreplace") as log:
             log.write(f"squiggle {__version__}\n{text}")
         return path
     return None

@@ -1,6 +1,7 @@
 """The way in for a surface with no event loop: the command line and pytest."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,11 @@ def run_operation(
     call = Call(operations()[name], given, cwd, env, emit, deadline_of(given))
     project = None
     if call.operation.live:
+        from squiggle.host.client import NoRelay, RelayCall
+
         project = call.project()
+        with suppress(NoRelay):
+            return RelayCall(call, project).run()
     elif call.deadline is None and not iscoroutinefunction(function := resolve(call.operation.run)):
         return function(call.context(), given)
 

@@ -140,7 +140,7 @@ ERRORS = {
     "E_NOT_INJECTED": Entry(
         ExitCode.DEVICE,
         "The native agent is not in the app",
-        "The app was launched by something other than Squiggle, so it lacks the agent that this action needs.",
+        "Something other than Squiggle launched the app, so it lacks the agent that this action needs.",
         ("squiggle up",),
     ),
     "E_TIMEOUT": Entry(

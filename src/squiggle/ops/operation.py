@@ -27,10 +27,12 @@ class Input(Record, kw_only=True, forbid_unknown_fields=True):
 
 
 class ProjectInput(Input, kw_only=True):
-    app_dir: Annotated[str | None, option("The app's folder. Default: the nearest one with .squiggle/.")] = (
-        None
-    )
-    profile: Annotated[str | None, option("A profile of .squiggle/config.jsonc to apply.")] = None
+    app_dir: Annotated[
+        str | None, option("The app's folder. Default: the nearest one with .squiggle/.", metavar="DIR")
+    ] = None
+    profile: Annotated[
+        str | None, option("A profile of .squiggle/config.jsonc to apply.", metavar="NAME")
+    ] = None
 
 
 class Operation(Struct, frozen=True, kw_only=True):

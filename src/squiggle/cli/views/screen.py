@@ -21,9 +21,9 @@ def show(terminal: Terminal, screen: Screen) -> None:
     with_selector = (width for width, item in zip(widths, screen.items, strict=True) if item.selector)
     column = min(max(with_selector, default=0), _SELECTOR_COLUMN)
     for item, label, width in zip(screen.items, labels, widths, strict=True):
-        selector = [Span(item.selector, "accent"), "  "] if item.selector else []
+        selector: list[Part] = [Span(item.selector, "accent"), "  "] if item.selector else []
         terminal.line(
-            "  ", label, " " * (max(0, column - width) + 2), *selector, terminal.details(item.source)
+            "  ", label, " " * (max(0, column - width) + 2), selector, terminal.details(item.source)
         )
 
     texts = (text for item in screen.items for text in (item.text, item.value) if text)

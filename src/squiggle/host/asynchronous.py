@@ -1,0 +1,67 @@
+"""The way in for a surface that has an event loop and serves many calls: the MCP server and Studio."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from squiggle.host.benches import Benches
+from squiggle.host.call import Call, Emit, deadline_of
+from squiggle.host.client import NoRelay, RelayCall
+from squiggle.host.execute import execute, in_thread, on_this_loop
+from squiggle.host.faults import as_error
+from squiggle.model.errors import SquiggleError
+from squiggle.ops.catalogue import operations
+from squiggle.ops.operation import Input
+from squiggle.project.app import Project
+
+
+class AsyncHost:
+    """Without a relay it keeps each project's app running from one call to the next, until it is closed."""
+
+    def __init__(self) -> None:
+        self._benches = Benches()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_exception: object) -> None:
+        await self.close()
+
+    async def run_operation(
+        self, name: str, given: Input, *, cwd: Path, env: Mapping[str, str], emit: Emit = lambda _update: None
+    ) -> Any:
+        """Every failure is a SquiggleError. A cancelled call ends once the device is free."""
+        try:
+            return await self._run(Call(operations()[name], given, cwd, env, emit, deadline_of(given)))
+        except SquiggleError:
+            raise
+        except Exception as fault:
+            raise as_error(fault) from fault
+
+    async def close(self) -> None:
+        await self._benches.close()
+
+    async def _run(self, call: Call) -> Any:
+        if not call.operation.live:
+            return await execute(call, call.context())
+        project = call.project()
+        if call.operation.starts_relay and project.config.relay:
+            # The relay needs the project's port.
+            await self._benches.close_if_idle(project)
+        with suppress(NoRelay):
+            return await _in_relay(call, project)
+        return await execute(call, call.context(self._benches.get(project, call.env)))
+
+
+async def _in_relay(call: Call, project: Project) -> Any:
+    relay_call = RelayCall(call._replace(emit=on_this_loop(call.emit)), project)
+    outcome = in_thread(relay_call.run)
+    try:
+        return await asyncio.shield(outcome)
+    except asyncio.CancelledError:
+        relay_call.cancel()
+        with suppress(Exception):
+            await outcome
+        raise

@@ -1,0 +1,53 @@
+"""A client's connection to the relay."""
+
+import socket
+from contextlib import suppress
+
+import msgspec
+
+from squiggle.host.protocol import Answer, Request
+
+_ANSWERS: msgspec.json.Decoder[Answer] = msgspec.json.Decoder(Answer)
+_SEND_SECONDS = 30
+
+
+class Link:
+    def __init__(self, path: str) -> None:
+        self._socket = socket.socket(socket.AF_UNIX)
+        self._received = bytearray()
+        self._searched = 0
+        try:
+            self._socket.settimeout(_SEND_SECONDS)
+            self._socket.connect(path)
+        except OSError:
+            self._socket.close()
+            raise
+
+    def send(self, request: Request) -> None:
+        # A relay that has gone shows as the end of its answers.
+        with suppress(OSError):
+            self._socket.sendall(request.line())
+
+    def receive(self, seconds: float) -> Answer | None:
+        """None if the relay has hung up. It raises TimeoutError, after which it may be called again."""
+        self._socket.settimeout(seconds)
+        while (end := self._received.find(b"\n", self._searched)) < 0:
+            self._searched = len(self._received)
+            try:
+                chunk = self._socket.recv(1 << 20)
+            except ConnectionError:
+                return None
+            if not chunk:
+                return None
+            self._received += chunk
+        line, self._searched = bytes(self._received[:end]), 0
+        del self._received[: end + 1]
+        return _ANSWERS.decode(line)
+
+    def hang_up(self) -> None:
+        """This cancels the request, and its last answers still arrive."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
+
+    def close(self) -> None:
+        self._socket.close()

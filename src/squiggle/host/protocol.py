@@ -1,0 +1,107 @@
+"""What a command and the relay say to each other: one request and its answers, as lines of JSON.
+
+Only a client and a relay of the same build get as far as `Run`. `Stop` and its answers cross builds,
+so their shape never changes.
+"""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from squiggle.host.call import Call, Emit, resolve
+from squiggle.host.faults import encodable
+from squiggle.model.base import Record
+from squiggle.model.errors import DeviceError, ExitCode, SquiggleError
+from squiggle.model.results import Update
+from squiggle.ops.catalogue import operations
+
+
+class Frame(Record, tag=str.lower, kw_only=True):
+    def line(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
+
+
+def raw(value: object) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(value))
+
+
+class Run(Frame, kw_only=True):
+    operation: str
+    given: msgspec.Raw
+    # Bytes, because neither a folder's name nor the environment need be text.
+    cwd: bytes
+    env: list[tuple[bytes, bytes]]
+    # The monotonic clock is the same in every process of a machine.
+    deadline: float | None
+
+    @classmethod
+    def of(cls, call: Call) -> "Run":
+        return cls(
+            operation=call.operation.name,
+            given=raw(call.given),
+            cwd=os.fsencode(call.cwd),
+            env=[(os.fsencode(name), os.fsencode(value)) for name, value in call.env.items()],
+            deadline=call.deadline,
+        )
+
+    def call(self, emit: Emit) -> Call:
+        operation = operations()[self.operation]
+        given = msgspec.json.decode(self.given, type=operation.input)
+        env = {os.fsdecode(name): os.fsdecode(value) for name, value in self.env}
+        return Call(operation, given, Path(os.fsdecode(self.cwd)), env, emit, self.deadline)
+
+
+class Stop(Frame, kw_only=True):
+    only_if_idle: bool
+
+
+class Accepted(Frame):
+    """Until this, nothing has been done, and the request may be sent elsewhere."""
+
+
+class Busy(Frame):
+    pass
+
+
+class Reported(Frame, kw_only=True):
+    # "module:class", so that a family can add updates of its own without listing them anywhere.
+    kind: str
+    body: msgspec.Raw
+
+    @classmethod
+    def of(cls, update: Update) -> "Reported":
+        return cls(kind=f"{type(update).__module__}:{type(update).__name__}", body=raw(update))
+
+    def update(self) -> Update:
+        kind: type[Update] = resolve(self.kind)
+        return msgspec.json.decode(self.body, type=kind)
+
+
+class Finished(Frame, kw_only=True):
+    result: msgspec.Raw
+
+
+class Failed(Frame, kw_only=True):
+    message: str
+    remedy: str | None
+    code: str
+    exit_code: ExitCode
+    # The relay was started for this request, and ends with it.
+    relay_ends: bool = False
+
+    @classmethod
+    def of(cls, error: SquiggleError) -> "Failed":
+        remedy = error.remedy and encodable(error.remedy)
+        return cls(
+            message=encodable(error.message), remedy=remedy, code=error.code, exit_code=error.exit_code
+        )
+
+    def error(self) -> SquiggleError:
+        if self.exit_code is ExitCode.DEVICE:
+            return DeviceError(self.message, self.remedy, code=self.code)
+        return SquiggleError(self.message, self.remedy, code=self.code, exit_code=self.exit_code)
+
+
+Request = Run | Stop
+Answer = Accepted | Busy | Reported | Finished | Failed

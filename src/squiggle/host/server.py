@@ -1,0 +1,132 @@
+"""The relay's side of its socket."""
+
+import asyncio
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from squiggle.host.benches import Benches
+from squiggle.host.execute import execute
+from squiggle.host.faults import as_error, interrupted
+from squiggle.host.protocol import Accepted, Busy, Failed, Finished, Frame, Reported, Request, Run, raw
+from squiggle.model.errors import DeviceError
+
+_REQUESTS: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
+_LONGEST_REQUEST = 64 << 20
+_CHECK_SECONDS = 1
+# How long a relay on trial waits for the request that it was started for.
+_TRIAL_SECONDS = 10
+_WIND_UP_SECONDS = 10
+
+Send = Callable[[Frame], None]
+
+
+class RelayServer:
+    def __init__(self, benches: Benches, *, idle_seconds: float, on_trial: bool) -> None:
+        self._benches = benches
+        self._idle_seconds = idle_seconds
+        self._on_trial = on_trial
+        self._idle_since = time.monotonic()
+        self._runs: set[asyncio.Task[Any]] = set()
+        self._connections: set[asyncio.Task[None]] = set()
+        # Two `up`s want the same thing, so the second waits instead of finding the device held.
+        self._bringing_up = asyncio.Lock()
+        self._stopping = asyncio.Event()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def serve(self, listener: socket.socket, wanted: Callable[[], bool]) -> None:
+        """Until it is stopped, has been idle for long, or is no longer `wanted`."""
+        server = await asyncio.start_unix_server(self._on_connection, sock=listener, limit=_LONGEST_REQUEST)
+        while not self._stopping.is_set() and wanted() and not self._idle_too_long():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), _CHECK_SECONDS)
+        self.stop()
+        server.close()
+        for run in self._runs:
+            _cancel_once(run)
+        if self._connections:
+            await asyncio.wait(self._connections, timeout=_WIND_UP_SECONDS)
+
+    def _idle_too_long(self) -> bool:
+        allowed = _TRIAL_SECONDS if self._on_trial else self._idle_seconds
+        return not self._runs and time.monotonic() - self._idle_since > allowed
+
+    def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connection = asyncio.create_task(self._converse(reader, writer))
+        self._connections.add(connection)
+        connection.add_done_callback(self._connections.discard)
+
+    async def _converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        def send(frame: Frame) -> None:
+            if not writer.is_closing():
+                writer.write(frame.line())
+
+        try:
+            with suppress(ConnectionError, msgspec.DecodeError):
+                request = _REQUESTS.decode(await reader.readline())
+                if isinstance(request, Run):
+                    if not self._stopping.is_set():
+                        send(Accepted())
+                        send(await self._run(request, reader, send))
+                elif request.only_if_idle and self._runs:
+                    send(Busy())
+                else:
+                    send(Accepted())
+                    self.stop()
+        finally:
+            writer.close()
+            with suppress(ConnectionError):
+                await writer.wait_closed()
+
+    async def _run(self, request: Run, reader: asyncio.StreamReader, send: Send) -> Finished | Failed:
+        run = asyncio.create_task(self._execute(request, send))
+        watcher = asyncio.create_task(_cancel_on_hang_up(reader, run))
+        self._runs.add(run)
+        await asyncio.wait([run])
+        watcher.cancel()
+        self._runs.discard(run)
+        self._idle_since = time.monotonic()
+
+        if run.cancelled():
+            failed = Failed.of(_stopped() if self._stopping.is_set() else interrupted())
+        elif fault := run.exception():
+            failed = Failed.of(as_error(fault))
+        else:
+            self._on_trial = False
+            return Finished(result=run.result())
+        if self._on_trial and not self._runs:
+            failed.relay_ends = True
+            self.stop()
+        return failed
+
+    async def _execute(self, request: Run, send: Send) -> msgspec.Raw:
+        call = request.call(lambda update: send(Reported.of(update)))
+        turn = self._bringing_up if call.operation.starts_relay else None
+        bench = self._benches.get(call.project(), call.env)
+        return raw(await execute(call, call.context(bench, in_relay=True), turn))
+
+
+async def _cancel_on_hang_up(reader: asyncio.StreamReader, run: "asyncio.Task[Any]") -> None:
+    with suppress(ConnectionError):
+        await reader.read()
+    _cancel_once(run)
+
+
+def _cancel_once(run: "asyncio.Task[Any]") -> None:
+    """A second cancellation would cut its clean-up short."""
+    if not run.cancelling():
+        run.cancel()
+
+
+def _stopped() -> DeviceError:
+    return DeviceError(
+        "The relay was stopped in the middle of the command.",
+        "Start it again with `squiggle up`.",
+        code="E_RELAY",
+    )
