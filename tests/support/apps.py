@@ -32,9 +32,7 @@ def copy_shop(destination: Path, *, traps: bool = False) -> Path:
 def _link_packages(packages: Path) -> None:
     # npm rewrites .package-lock.json in place, which would change the original through a link.
     unshared = shutil.ignore_patterns("squiggle-rn", ".cache", ".package-lock.json")
-    shutil.copytree(
-        SHOP / "node_modules", packages, symlinks=True, ignore=unshared, copy_function=os.link
-    )
+    shutil.copytree(SHOP / "node_modules", packages, symlinks=True, ignore=unshared, copy_function=os.link)
     shutil.copytree(SDK, packages / "squiggle-rn", ignore=shutil.ignore_patterns("node_modules"))
 
 
