@@ -7,7 +7,7 @@ from typing import Any
 import click
 import msgspec
 
-from squiggle.cli.parameters import Parameter, parameters_of
+from squiggle.cli.parameters import Parameter, own_parameters, parameters_of
 from squiggle.cli.shared import shared_parameters
 from squiggle.model.errors import ExitCode
 from squiggle.ops.operation import Input, Operation
@@ -24,8 +24,7 @@ class OperationCommand(click.Command):
     def __init__(self, operation: Operation, beneath: list[tuple[str, str]] | None = None) -> None:
         self.operation = operation
         self._beneath = beneath
-        shared = {each.name for each in shared_parameters()}
-        self.own = [each for each in parameters_of(operation.input) if each.name not in shared]
+        self.own = own_parameters(operation.input)
         own = [_option(each) if each.flags else _argument(each) for each in self.own]
         super().__init__(
             operation.name.rpartition(" ")[2],
@@ -80,15 +79,12 @@ def _option(parameter: Parameter, *, shared: bool = False) -> click.Option:
         if value:
             ctx.obj[parameter.name] = _checked(ctx, _option, value)
 
-    described = parameter.description
-    if parameter.type != "boolean" and parameter.default not in (None, [], ()):
-        described += f" Default: {parameter.default}."
     shape: dict[str, Any] = {"is_flag": True}
     if parameter.type != "boolean":
         shape = {"type": _type(parameter), "multiple": parameter.repeated, "metavar": parameter.metavar}
     return click.Option(
         [*parameter.flags, parameter.name.lower()],
-        help=described,
+        help=parameter.help,
         required=parameter.required,
         callback=gather if shared else _checked,
         expose_value=not shared,
@@ -110,7 +106,7 @@ def _argument(parameter: Parameter) -> click.Argument:
 
 def _argument_help(parameter: Parameter) -> str:
     choices = f" One of: {', '.join(map(str, parameter.choices))}." if parameter.choices else ""
-    return parameter.description + choices
+    return parameter.help + choices
 
 
 def _type(parameter: Parameter) -> Any:

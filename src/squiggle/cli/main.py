@@ -1,5 +1,6 @@
 """The `squiggle` command. Whatever happens, it ends in a message and one of the published exit codes."""
 
+import gc
 import io
 import os
 import signal
@@ -51,13 +52,17 @@ def run(args: list[str]) -> int:
 
 
 def _dispatch(args: list[str]) -> int:
-    # Imported here, so that Ctrl-C during the imports is handled too.
+    # Imported here, so that Ctrl-C during the imports is handled too. They make no garbage, and
+    # searching them for it, now and again at exit, would take a tenth of a short command's time.
+    gc.disable()
     import click
 
     from squiggle.cli.tree import command_tree
     from squiggle.ops.catalogue import operations
 
     tree = command_tree(operations())
+    gc.freeze()
+    gc.enable()
     shared: dict[str, Any] = {}
     try:
         with tree.make_context("squiggle", list(args), obj=shared) as context:

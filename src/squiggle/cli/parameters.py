@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import msgspec
 
 from squiggle.model.base import Record
-from squiggle.ops.operation import Input
+from squiggle.ops.operation import Input, ProjectInput
 
 Kind = Literal["string", "integer", "number", "boolean"]
 _KINDS: dict[type, Kind] = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -29,12 +29,24 @@ class Parameter(Record, kw_only=True):
     variadic: bool
     default: Any
 
+    @property
+    def help(self) -> str:
+        if self.type == "boolean" or self.default in (None, "", [], ()) or "Default" in self.description:
+            return self.description
+        return f"{self.description} Default: {self.default}."
+
 
 @cache
 def parameters_of(input_type: type[Input]) -> list[Parameter]:
     """Positional arguments first."""
     found = [_parameter(field) for field in msgspec.structs.fields(input_type)]
     return sorted(found, key=lambda parameter: bool(parameter.flags))
+
+
+def own_parameters(input_type: type[Input]) -> list[Parameter]:
+    """All but those that every command takes."""
+    shared = ProjectInput.__struct_encode_fields__
+    return [each for each in parameters_of(input_type) if each.name not in shared]
 
 
 def _parameter(field: msgspec.structs.FieldInfo) -> Parameter:

@@ -1,6 +1,6 @@
 """The tree of commands, made from the words of the catalogue's names as each is needed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
@@ -120,7 +120,7 @@ def _first_word(args: list[str]) -> str | None:
     return None
 
 
-def _printing_flag(flag: str, description: str, show: Any) -> click.Option:
+def _printing_flag(flag: str, description: str, show: Callable[[], None]) -> click.Option:
     def callback(ctx: click.Context, _option: click.Parameter, given: bool) -> None:
         if given and not ctx.resilient_parsing:
             show()

@@ -5,9 +5,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import replace
 from inspect import iscoroutinefunction
 from typing import Any
+
+from msgspec.structs import replace
 
 from squiggle.host.call import Call, Emit, resolve
 from squiggle.host.faults import interrupted

@@ -160,6 +160,12 @@ ERRORS = {
         "Squiggle refuses what a device cannot do instead of skipping it. The message says what is missing.",
         ("squiggle doctor",),
     ),
+    "E_OFF_SCREEN": Entry(
+        ExitCode.FAILED,
+        "A touch would land outside the screen",
+        "It is refused, because moving it onto the screen would press some other control. "
+        "Add a scrollUntilVisible step before it, or run with --auto-scroll.",
+    ),
     "E_SYSTEM": Entry(
         ExitCode.USAGE,
         "The operating system refused",

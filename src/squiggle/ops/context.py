@@ -1,9 +1,10 @@
 """What a surface hands to an operation."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from squiggle.model.results import Progress, Update
 from squiggle.ops.operation import ProjectInput
@@ -13,8 +14,7 @@ if TYPE_CHECKING:
     from squiggle.session.workbench import Workbench
 
 
-@dataclass(frozen=True, kw_only=True)
-class Context:
+class Context(Struct, frozen=True, kw_only=True):
     # The caller's folder and environment, which in the relay are not the process's own.
     cwd: Path
     env: Mapping[str, str]
