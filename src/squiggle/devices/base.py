@@ -42,6 +42,21 @@ _OFFERED: dict[Capability, tuple[str, tuple[Platform, ...]]] = {
 }
 
 
+def capabilities_of(platform: Platform) -> frozenset[Capability]:
+    """The most that a device of this kind can have."""
+    return frozenset(capability for capability, (_, platforms) in _OFFERED.items() if platform in platforms)
+
+
+def lacking(capability: Capability, platform: Platform) -> SquiggleError:
+    what, platforms = _OFFERED[capability]
+    others = " or ".join(f"--device {other}" for other in platforms if other != platform)
+    return SquiggleError(
+        f"The {platform} device cannot {what}.",
+        f"Run it with {others}, or put the step under a condition on the platform.",
+        code="E_UNSUPPORTED",
+    )
+
+
 class Uplink(Struct, frozen=True):
     """Where an app's SDK dials: `ws://127.0.0.1:PORT/sdk`."""
 
@@ -135,13 +150,7 @@ class Device(ABC):
 
     def unsupported(self, capability: Capability) -> SquiggleError:
         """The error for an operation that this device lacks."""
-        what, platforms = _OFFERED[capability]
-        others = " or ".join(f"--device {other}" for other in platforms if other != self.platform)
-        return SquiggleError(
-            f"The {self.platform} device cannot {what}.",
-            f"Run it with {others}, or put the step under a condition on the platform.",
-            code="E_UNSUPPORTED",
-        )
+        return lacking(capability, self.platform)
 
     async def stop(self) -> None:
         """End the app's process."""
