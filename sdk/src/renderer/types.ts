@@ -19,9 +19,11 @@ export interface Look {
 }
 
 export interface Scroller {
+  /** As a person sees it: 0 is the top or the left, in an inverted list too. */
   offset: Point;
   content: Point;
   locked: boolean;
+  inverted?: boolean;
 }
 
 /** What the renderer tells the rest of the SDK. */
@@ -30,6 +32,8 @@ export interface RendererEvents<View> {
   changed(view: View): void;
   /** A view's style changed, or it scrolled. `reflows` if that can move views outside it. */
   moved(view: View, reflows: boolean): void;
+  /** A view's style changed in a way that moves nothing, such as its opacity. */
+  repainted(view: View): void;
   interacted(kind: Interaction['kind'], view: View | null, point?: Point, key?: string): void;
   crashed(error: unknown): void;
 }
@@ -54,6 +58,8 @@ export interface Renderer<View extends object = object> {
   /** Call back in a new task, after those that React's scheduler has already queued. */
   nextTask(callback: () => void): void;
 
+  /** Whether a React root belongs to the development tools rather than to the app. */
+  ignoresRoot?(container: unknown): boolean;
   viewOf(hostFiber: Fiber): View;
   /** Secure inputs report their real value: the graph learns it as a secret and drops it. */
   describe(hostFiber: Fiber): Facts;

@@ -35,6 +35,7 @@ class Node(Part):
     pressable: bool = False
     input: bool = False
     secure: bool = False
+    read_only: bool = False
     disabled: bool = False
     checked: bool | None = None
     selected: bool | None = None

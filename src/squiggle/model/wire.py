@@ -66,8 +66,8 @@ class Probe(Message):
 
 class Tap(Message):
     count: int = 1
-    # How long the finger stays down. None lets a long press take what the control asks for.
-    hold_ms: float | None = 0
+    # Hold for as long as the control asks of a long press.
+    long: bool = False
 
 
 class Drag(Message):
@@ -109,25 +109,33 @@ class Open(Message):
     url: str
 
 
-class Answer(Message):
-    """Press the alert button that is the target."""
-
-
 class Expect(Message):
     """Real input is on its way to the target: note who receives it, and keep it from anyone else."""
+
+    long: bool = False
 
 
 class Confirm(Message):
     """Say whether the input announced by `Expect` reached its target."""
 
+    # Input that has not arrived is "stale" until the last time of asking.
+    last: bool = False
 
-Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | Open | Answer | Expect | Confirm
+
+Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | Open | Expect | Confirm
+
+
+class Matched(Part):
+    """A property that made the target match, as Python saw it."""
+
+    node: int
+    field: str
+    value: str | bool | None = None
 
 
 class Aim(Part):
     node: int
-    # The nodes that made it match, each with the `identity` that Python saw.
-    witnesses: dict[int, str]
+    matched: tuple[Matched, ...] = ()
     rect: Rect | None = None
     point: Point | None = None
 
@@ -160,6 +168,7 @@ class ScrollState(Part):
     # The stretch of content around the viewport that is mounted without a gap.
     filled: tuple[float, float]
     locked: bool = False
+    inverted: bool = False
 
 
 class Probed(Message):
@@ -174,6 +183,8 @@ class Acted(Message):
     # "unreachable": only real input can do it.
     outcome: Literal["done", "stale", "refused", "unreachable"]
     reason: str | None = None
+    # Answers `Expect` for a long press.
+    hold_ms: float | None = None
 
 
 class Digested(Message):

@@ -1,0 +1,141 @@
+// Delivers each of Python's actions at most once, and answers when its result is on the screen.
+import { whenRendered } from '../activity/busy';
+import { beginAction } from '../activity/causes';
+import { answerAlert, openAlert } from '../adapters/alerts';
+import { reportCrash } from '../adapters/console';
+import { hasNavigation, navigateBack } from '../adapters/navigation';
+import { emitPatch, type Entry, entryAround } from '../graph/nodes';
+import { guarded } from '../guard';
+import { emit, flush, post } from '../link/outbox';
+import { renderer } from '../renderer';
+import { Unreachable } from '../renderer/types';
+import { reaches } from '../sight/measure';
+import type { Act, Acted, Action, Point } from '../wire';
+import { confirmAim, Refused, Stale } from './aim';
+import { drag, holdMs, tap } from './gestures';
+
+type Result = Omit<Acted, 'type' | 'id'>;
+
+/** Names this life of the app's JavaScript. */
+export const epoch = Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
+
+let lastId = 0;
+let delivering = false;
+let expected: { reached?: boolean; stop(): void } | undefined;
+
+/** Whether the input that the app is receiving comes from Squiggle. */
+export const isDelivering = (): boolean => delivering || expected !== undefined;
+
+export function forgetActions(): void {
+  lastId = 0;
+  stopExpecting();
+}
+
+function stopExpecting(): boolean | undefined {
+  const last = expected;
+  expected = undefined;
+  last?.stop();
+  return last?.reached;
+}
+
+function expect(target: Entry | undefined): void {
+  const watch: NonNullable<typeof expected> = { stop: () => {} };
+  if (target) watch.stop = renderer.guardTouch((view) => (watch.reached = reaches(target, view)));
+  else watch.reached = true;
+  expected = watch;
+}
+
+function editable(target: Entry | undefined): object {
+  const input = target ?? entryAround(renderer.focused());
+  if (!input?.facts.input) throw new (target ? Refused : Stale)(target ? 'it is not a text input' : 'no text input has the focus');
+  if (input.facts.readOnly || input.facts.disabled) throw new Refused('the input is not editable');
+  return input.view!;
+}
+
+function goBack(): void {
+  if (!renderer.back() && !navigateBack()) throw new Refused('there is nowhere to go back to');
+  emit({ type: 'interaction', kind: 'back', driven: true });
+}
+
+function answer(button: Entry): void {
+  if (!button.facts.pressable) throw new Refused("it is not one of the alert's buttons");
+  emit({ type: 'interaction', kind: 'answer', node: button.id, driven: true });
+  try {
+    answerAlert(button);
+  } catch (error) {
+    reportCrash(error);
+  }
+}
+
+function deliver(action: Action, target: Entry | undefined, point: Point | undefined): void | Promise<void> {
+  if (target && !target.view) return answer(target);
+  if (openAlert() && action.type !== 'confirm' && action.type !== 'blur') throw new Stale('an alert is open');
+  switch (action.type) {
+    case 'tap':
+      return tap(target!, point!, action);
+    case 'drag':
+      return drag(point!, action.to);
+    case 'focus':
+      return renderer.focus(editable(target), action.select ?? false);
+    case 'edit':
+      if (target) renderer.focus(editable(target), false);
+      return renderer.edit(editable(target), action.text, action.append ?? false, action.asKey ?? false);
+    case 'key':
+      return renderer.pressKey(action.key);
+    case 'blur':
+      return renderer.blur();
+    case 'scrollBy':
+      return renderer.scrollBy(target!.view!, action.by);
+    case 'back':
+      return goBack();
+    case 'open':
+      if (!hasNavigation()) throw new Unreachable('the app has no router');
+      return renderer.open(action.url);
+    case 'expect':
+      return expect(target);
+    case 'confirm':
+      return confirm(action.last ?? false);
+  }
+}
+
+function confirm(last: boolean): void {
+  if (expected?.reached === undefined && !last) throw new Stale('the input has not arrived');
+  const reached = stopExpecting();
+  if (reached === undefined) throw new Refused('nothing in the app received the touch');
+  if (!reached) throw new Refused('another view came under the touch, and was kept from receiving it');
+}
+
+function failure(error: unknown): Result {
+  const reason = error instanceof Error ? error.message : String(error);
+  if (error instanceof Stale) return { outcome: 'stale', reason };
+  return { outcome: error instanceof Unreachable ? 'unreachable' : 'refused', reason };
+}
+
+async function attempt({ id, epoch: meantFor, action, aim }: Act): Promise<Result> {
+  if (meantFor !== epoch) throw new Stale('the app reloaded');
+  if (id <= lastId) throw new Refused('it was already delivered');
+  lastId = id;
+  if (action.type !== 'confirm') stopExpecting();
+  const target = aim && confirmAim(aim);
+  if (action.type !== 'confirm') beginAction();
+  delivering = true;
+  try {
+    await deliver(action, target, aim?.point);
+  } finally {
+    delivering = false;
+  }
+  const long = action.type === 'expect' && action.long;
+  return { outcome: 'done', holdMs: long ? holdMs(target!, { type: 'tap', long }) : undefined };
+}
+
+export function act(request: Act): void {
+  const reply = guarded((result: Result) => {
+    emitPatch();
+    post({ type: 'acted', id: request.id, ...result });
+    flush();
+  });
+  attempt(request).then(
+    (result) => (request.action.type === 'expect' ? reply(result) : renderer.nextTask(() => whenRendered(() => reply(result)))),
+    (error: unknown) => reply(failure(error)),
+  );
+}

@@ -1,0 +1,47 @@
+// Touches, as phases with the pauses that recognisers need.
+import { later, nextFrame } from '../clock';
+import type { Entry } from '../graph/nodes';
+import { renderer } from '../renderer';
+import type { Point, Tap } from '../wire';
+
+const LONG_PRESS_MS = 500;
+const LONG_PRESS_MARGIN_MS = 150;
+const DRAG_MOVES = 8;
+
+const pause = (ms: number) => new Promise<void>((done) => later(done, ms));
+const frame = () => new Promise<void>((done) => nextFrame(() => done()));
+const task = () => new Promise<void>((done) => renderer.nextTask(done));
+
+function longPressMs(target: Entry): number {
+  for (let fiber = target.fiber ?? null; fiber; fiber = fiber.return) {
+    const delay = fiber.memoizedProps?.delayLongPress;
+    if (typeof delay === 'number') return delay + LONG_PRESS_MARGIN_MS;
+  }
+  return LONG_PRESS_MS + LONG_PRESS_MARGIN_MS;
+}
+
+export function holdMs(target: Entry, action: Tap): number {
+  return action.long ? longPressMs(target) : 0;
+}
+
+export async function tap(target: Entry, point: Point, action: Tap): Promise<void> {
+  for (let nth = 1; nth <= (action.count ?? 1); nth++) {
+    // The second tap of a pair meets the handlers that the first one rendered.
+    if (nth > 1) await task();
+    renderer.touch('down', point, nth);
+    if (action.long) await pause(holdMs(target, action));
+    renderer.touch('up', point, nth);
+  }
+}
+
+export async function drag(from: Point, to: Point): Promise<void> {
+  renderer.touch('down', from, 1);
+  for (let move = 1; move <= DRAG_MOVES; move++) {
+    // Velocity is distance over time, so moves need time between them.
+    await frame();
+    const share = move / DRAG_MOVES;
+    renderer.touch('move', [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share], 1);
+  }
+  await task();
+  renderer.touch('up', to, 1);
+}

@@ -1,0 +1,28 @@
+// Streams console output and uncaught errors.
+import { guarded } from '../guard';
+import { emit, listening } from '../link/outbox';
+import { plainValue, redactText } from '../privacy/values';
+
+const LEVELS = ['debug', 'log', 'info', 'warn', 'error'] as const;
+
+function format(value: unknown): string {
+  if (typeof value === 'string') return redactText(value.slice(0, 20_000));
+  const plain = plainValue(value, false, 200);
+  return typeof plain === 'string' ? plain : String(JSON.stringify(plain));
+}
+
+export function watchConsole(): void {
+  for (const level of LEVELS) {
+    const write = console[level];
+    const report = guarded((values: unknown[]) => emit({ type: 'log', level, text: values.map(format).join(' ') }));
+    console[level] = (...values: unknown[]) => {
+      if (listening()) report(values);
+      write.apply(console, values);
+    };
+  }
+}
+
+export function reportCrash(error: unknown, prefix = ''): void {
+  const stack = (error as Partial<Error> | null)?.stack;
+  emit({ type: 'crash', message: prefix + format(error), stack: typeof stack === 'string' ? redactText(stack) : undefined });
+}

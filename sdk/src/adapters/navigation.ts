@@ -1,0 +1,95 @@
+// Streams the focused route of React Navigation, which expo-router is built on.
+import { guarded } from '../guard';
+import { emit, listening } from '../link/outbox';
+import { plainValue, redactText } from '../privacy/values';
+import type { Route } from '../wire';
+
+interface State {
+  index?: number;
+  routeNames?: string[];
+  routes: { name: string; path?: string; params?: Record<string, unknown>; state?: State }[];
+}
+
+interface Container {
+  getRootState(): State | undefined;
+  addListener(type: string, listener: () => void): unknown;
+  isReady(): boolean;
+  canGoBack(): boolean;
+  goBack(): void;
+}
+
+const EXPO_ROOT = '__root';
+
+const subscribed = new WeakSet<Container>();
+let container: Container | undefined;
+let lastReported = '';
+
+export const hasNavigation = (): boolean => container?.isReady() ?? false;
+
+export function isNavigation(value: unknown): value is Container {
+  const candidate = value as Partial<Container>;
+  return typeof candidate.getRootState === 'function' && typeof candidate.isReady === 'function';
+}
+
+export function forgetRoute(): void {
+  container = undefined;
+  lastReported = '';
+}
+
+export function watchNavigation(found: Container): void {
+  // An independent tree inside the app does not replace the app's own.
+  if (found !== container && hasNavigation()) return;
+  container = found;
+  if (!subscribed.has(found)) for (const type of ['state', 'ready']) found.addListener(type, reportRoute);
+  subscribed.add(found);
+  reportRoute();
+}
+
+export function navigateBack(): boolean {
+  if (!hasNavigation() || !container!.canGoBack()) return false;
+  container!.goBack();
+  return true;
+}
+
+const reportRoute = guarded(() => {
+  const state = listening() && hasNavigation() ? container!.getRootState() : undefined;
+  if (!state) return;
+  const route = focusedRoute(state);
+  const summary = JSON.stringify(route);
+  if (summary !== lastReported) emit(route);
+  lastReported = summary;
+});
+
+function focusedRoute(top: State): Route {
+  const stack: string[] = [];
+  const known: string[] = [];
+  let focused = top.routes[0];
+  let inherited: Record<string, unknown> = {};
+  for (let state: State | undefined = top; state; state = focused.state) {
+    focused = state.routes[state.index ?? state.routes.length - 1];
+    stack.push(focused.name);
+    known.push(...(state.routeNames ?? []));
+    inherited = { ...inherited, ...focused.params };
+  }
+  const path = stack[0] === EXPO_ROOT ? filePath(stack.slice(1), inherited) : focused.path?.split('?')[0];
+  const params = plainValue(focused.params, false, 200);
+  return {
+    type: 'route',
+    name: focused.name,
+    path: path && redactText(path),
+    stack: stack.filter((name) => name !== EXPO_ROOT),
+    params: typeof params === 'object' && params ? (params as Record<string, unknown>) : undefined,
+    known: known.filter((name) => name !== EXPO_ROOT),
+  };
+}
+
+/** expo-router names routes after files: `(group)/product/[id]/index` is `/product/7`. */
+function filePath(names: string[], params: Record<string, unknown>): string {
+  const segments = names.flatMap((name) => name.split('/')).filter((segment) => !/^\(.*\)$/.test(segment));
+  if (segments[segments.length - 1] === 'index') segments.pop();
+  const filled = segments.map((segment) => {
+    const value = params[/^\[(?:\.\.\.)?(.+)\]$/.exec(segment)?.[1] ?? ''];
+    return value === undefined ? segment : [value].flat().join('/');
+  });
+  return `/${filled.join('/')}`;
+}

@@ -1,0 +1,61 @@
+// One request's events, and whether the app counts as busy with it.
+import { type Cause, derive, finish, pending, type Work } from '../activity/causes';
+import { now } from '../clock';
+import { emit, listening } from '../link/outbox';
+import { learnCredential } from '../privacy/secrets';
+import { isSecretKey, plainValue, redactText } from '../privacy/values';
+
+export interface Exchange {
+  cause: Cause;
+  /** Count the app as busy with this request until the returned function is called. */
+  hold(): () => void;
+  end(status: number | undefined, error?: string): void;
+}
+
+const DEV_SERVER = /\/(symbolicate|logs|open-stack-frame)$|^(data|blob):/;
+// Nothing but its name tells a long poll's first round from a slow request.
+const LONG_POLL = /\/(long[-_]?)?poll(ing)?\/?(\?|$)|[?&]transport=polling/i;
+const MOST_BODY_VALUES = 500;
+
+let lastId = 0;
+
+export function noteHeader(name: string, value: unknown): void {
+  if (listening() && isSecretKey(name)) learnCredential(String(value));
+}
+
+/** Learn the credentials in a response, which the app may go on to keep under any name. */
+export function noteBody(body: unknown): void {
+  if (!listening()) return;
+  if (typeof body === 'string') redactText(body.slice(0, 20_000));
+  else plainValue(body, false, MOST_BODY_VALUES);
+}
+
+function readable(body: unknown): unknown {
+  if (typeof URLSearchParams === 'function' && body instanceof URLSearchParams) return plainValue(String(body));
+  if (typeof body !== 'string') return undefined;
+  try {
+    return plainValue(body.length > 100_000 ? body : JSON.parse(body), false, MOST_BODY_VALUES);
+  } catch {
+    return plainValue(body);
+  }
+}
+
+export function beginExchange(givenMethod: string, givenUrl: string, body: unknown): Exchange | undefined {
+  if (DEV_SERVER.test(givenUrl)) return undefined;
+  const method = givenMethod.toUpperCase();
+  const page = (globalThis as { document?: Document }).document?.baseURI;
+  const url = redactText(page ? new URL(givenUrl, page).href : givenUrl);
+  const [id, start] = [++lastId, now()];
+  const cause = derive(`${method} ${url.replace(/\?.*/, (query) => query.replace(/\d+/g, ''))}`);
+  const counts = !cause.looping && !(method === 'GET' && LONG_POLL.test(url));
+  if (listening()) emit({ type: 'request', id, method, url, body: readable(body) });
+  return {
+    cause,
+    hold() {
+      const work: Work = { kind: 'request', what: url };
+      if (counts) pending.add(work);
+      return () => finish(work);
+    },
+    end: (status, error) => emit({ type: 'response', id, ms: Math.round((now() - start) * 10) / 10, status, error }),
+  };
+}

@@ -1,0 +1,68 @@
+// Streams the changes of Redux, Zustand and any store of that shape.
+import { guarded } from '../guard';
+import { emit, listening } from '../link/outbox';
+import { changesBetween } from '../privacy/values';
+
+export interface Store {
+  getState(): unknown;
+  subscribe(listener: () => void): unknown;
+}
+
+interface Watched {
+  store: Store;
+  state: unknown;
+  stop: unknown;
+}
+
+const MOST_STORES = 100;
+const stores = new Map<string, Watched>();
+
+export function isStore(value: unknown): value is Store {
+  const store = value as Partial<Store> | null;
+  return typeof store?.getState === 'function' && typeof store.subscribe === 'function';
+}
+
+/** Zustand's hook and its store are two objects with the same functions. */
+function nameOf(store: Store): string | undefined {
+  for (const [name, each] of stores) if (each.store.getState === store.getState) return name;
+  return undefined;
+}
+
+/** A store that was found, and so has no name but its kind. */
+export function watchStore(store: Store, kind: string): void {
+  if (nameOf(store) || stores.size >= MOST_STORES) return;
+  let name = kind;
+  for (let number = 2; stores.has(name); number++) name = `${kind}${number}`;
+  registerStore(name, store);
+}
+
+export function registerStore(name: string, store: Store): void {
+  if (!isStore(store)) return;
+  for (const replaced of [nameOf(store), name]) if (replaced) forget(replaced);
+  const watched: Watched = { store, state: undefined, stop: undefined };
+  stores.set(name, watched);
+  watched.stop = store.subscribe(guarded(() => report(name, watched, false)));
+  report(name, watched, true);
+}
+
+function forget(name: string): void {
+  const watched = stores.get(name);
+  if (!watched) return;
+  if (typeof watched.stop === 'function') watched.stop();
+  stores.delete(name);
+  emit({ type: 'storeChange', store: name, changes: [{ path: [], removed: true }], initial: true });
+}
+
+function report(name: string, watched: Watched, initial: boolean): void {
+  if (!listening()) return;
+  const state = watched.store.getState();
+  // Redux also notifies when nothing changed. Any other store that keeps its object has changed it in place.
+  const inPlace = state === watched.state && !('dispatch' in watched.store);
+  const changes = changesBetween(initial || inPlace ? undefined : watched.state, state);
+  watched.state = state;
+  if (changes.length) emit({ type: 'storeChange', store: name, changes, initial });
+}
+
+export function reportStores(): void {
+  for (const [name, watched] of stores) report(name, watched, true);
+}

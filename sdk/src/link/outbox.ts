@@ -1,0 +1,72 @@
+// Batches what the app reports. With nobody listening it keeps nothing.
+import { now } from '../clock';
+import { guarded } from '../guard';
+import { scrubOutgoing } from '../privacy/outgoing';
+import { renderer } from '../renderer';
+import type { AppEvent, FromApp } from '../wire';
+
+const MOST_WHILE_DIALLING = 20_000;
+
+let queue: FromApp[] | null = null;
+let write: ((text: string) => void) | null = null;
+let scheduled = false;
+let clockOffset = 0;
+let stirWanted = false;
+
+export const listening = (): boolean => queue !== null;
+
+/** Keep events from now on, for a listener that is expected. */
+export function startQueue(): void {
+  queue = [];
+}
+
+export function connectQueue(to: (text: string) => void, hostNow: number): void {
+  write = to;
+  // One machine's clock is exact, and a message that waited for a busy thread is not. A phone's may be off.
+  const sameClock = Math.abs(hostNow - Date.now()) < 2000;
+  clockOffset = (sameClock ? Date.now() : hostNow) - now();
+}
+
+export function dropQueue(): void {
+  queue = write = null;
+}
+
+export function emit(event: AppEvent): void {
+  if (!queue) return;
+  event.t = now();
+  post(event);
+}
+
+export function post(message: FromApp): void {
+  if (!queue) return;
+  if (queue.push(message) > MOST_WHILE_DIALLING && !write) return dropQueue();
+  if (scheduled || !write) return;
+  scheduled = true;
+  renderer.nextTask(flushLater);
+}
+
+export function flush(): void {
+  if (!write || !queue?.length) return;
+  const batch = queue;
+  queue = [];
+  for (const message of batch) {
+    if ('t' in message) message.t = Math.round((message.t! + clockOffset) * 10) / 10;
+  }
+  write(JSON.stringify(batch.map(scrubOutgoing)));
+}
+
+const flushLater = guarded(() => {
+  scheduled = false;
+  flush();
+});
+
+/** Ask to tell Python, once, of the next change that no event shows. */
+export function wantStir(): void {
+  stirWanted = true;
+}
+
+export function stir(): void {
+  if (!stirWanted) return;
+  stirWanted = false;
+  post({ type: 'stirred' });
+}

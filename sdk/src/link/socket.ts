@@ -1,0 +1,61 @@
+// Dials Squiggle, and keeps dialling, ever more rarely, while nobody answers.
+import { later } from '../clock';
+import { guarded } from '../guard';
+import { renderer } from '../renderer';
+import type { Launch } from '../renderer/types';
+import { configure } from '../settings';
+import { type Command, type Configure, type Hello, PROTOCOL, VERSION } from '../wire';
+import { connectQueue, dropQueue, flush, listening, startQueue } from './outbox';
+
+const FIRST_RETRY_MS = 100;
+const LAST_RETRY_MS = 3000;
+
+export interface Listener {
+  /** Report all that is true now, for a listener that knows nothing yet. */
+  begin(): void;
+  end(): void;
+  obey(command: Exclude<Command, Configure>): void;
+}
+
+export function dial(launch: Launch, listener: Listener): void {
+  let retryMs = FIRST_RETRY_MS;
+
+  function begin(): void {
+    startQueue();
+    listener.begin();
+  }
+
+  const attempt = guarded(() => {
+    const socket = new WebSocket(launch.url);
+    let welcomed = false;
+    socket.onopen = guarded(() => {
+      const { token, device } = launch;
+      const { platform } = renderer.about();
+      const hello: Hello = { type: 'hello', protocol: PROTOCOL, token, sdk: VERSION, platform, device };
+      socket.send(JSON.stringify(hello));
+    });
+    socket.onmessage = guarded(({ data }: MessageEvent) => {
+      const command = JSON.parse(data as string) as Command;
+      if (command.type !== 'configure') return listener.obey(command);
+      configure(command);
+      if (welcomed) return;
+      welcomed = true;
+      retryMs = FIRST_RETRY_MS;
+      if (!listening()) begin();
+      connectQueue((text) => socket.send(text), command.now);
+      flush();
+    });
+    socket.onerror = () => {};
+    socket.onclose = guarded(() => {
+      dropQueue();
+      configure({ type: 'configure', now: 0 });
+      listener.end();
+      later(attempt, retryMs);
+      retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+    });
+  });
+
+  // The first renders and requests come before any socket can open, and a flow's asserts count them.
+  begin();
+  attempt();
+}

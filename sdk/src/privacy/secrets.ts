@@ -1,0 +1,126 @@
+// Remembers secrets and masks them in any text that is about to leave the app.
+import { REDACTED } from '../wire';
+
+interface Secret {
+  text: string;
+  /** Its place in Python's list. Python can read such a mask back, so masking never changes a verdict. */
+  index?: number;
+  /** The shortest beginning of it that is masked too. */
+  shortestPrefix: number;
+}
+
+const HEAD = 4;
+const TOKEN_PREFIX = 12;
+const MOST_LEARNED = 200;
+const WORD = /[A-Za-z0-9]/;
+
+let shared: Secret[] = [];
+let learned: Secret[] = [];
+/** What a secure input holds while that is still too short to look for inside other text. */
+let beginning = '';
+let heads: RegExp | null = null;
+let changed: () => void = () => {};
+
+export function onSecretsChanged(listener: () => void): void {
+  changed = listener;
+}
+
+function rebuild(): void {
+  const starts = [...shared, ...learned].map((each) => each.text.slice(0, HEAD).replace(/[^\w]/g, escapeUnit));
+  heads = starts.length ? new RegExp([...new Set(starts)].join('|'), 'g') : null;
+  changed();
+}
+
+function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** How a secret looks inside a URL, a form or JSON text. */
+function encodings(text: string): string[] {
+  const inUrl = encodeURIComponent(wellFormed(text));
+  const inForm = inUrl.replace(/%20/g, '+').replace(/[!'()~]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
+  return [...new Set([inUrl, inForm, JSON.stringify(text).slice(1, -1)])].filter((each) => each !== text);
+}
+
+function remember(texts: string[], shortestPrefix: number): boolean {
+  const fresh = texts.filter((text) => !learned.some((each) => each.text.startsWith(text)));
+  const kept = learned.filter((each) => !fresh.some((text) => text.startsWith(each.text)));
+  learned = [...kept, ...fresh.map((text) => ({ text, shortestPrefix }))].slice(-MOST_LEARNED);
+  return fresh.length > 0;
+}
+
+export function share(texts: string[]): void {
+  if (texts.length === shared.length && texts.every((text, index) => text === shared[index].text)) return;
+  shared = texts.map((text, index) => ({ text, index, shortestPrefix: HEAD }));
+  remember(texts.filter((text) => text.length >= HEAD).flatMap(encodings), HEAD);
+  rebuild();
+}
+
+export function learnTyped(text: string): void {
+  beginning = text.length < HEAD ? text : '';
+  if (beginning || !text || shared.some((each) => each.text.startsWith(text))) return;
+  if (remember([text, ...encodings(text)], HEAD)) rebuild();
+}
+
+/** Form errors also live under keys such as `password`, so only what looks like a credential is followed. */
+export function learnCredential(value: string): void {
+  const text = value.replace(/^(bearer|basic|token) /i, '');
+  const plainWord = /^[A-Za-z_.]{1,19}$/.test(text);
+  if (text.length < 8 || /\s/.test(text) || plainWord) return;
+  if (remember([text, ...encodings(text)], TOKEN_PREFIX)) rebuild();
+}
+
+function mask(secret: Secret | undefined, length: number): string {
+  return secret?.index === undefined ? REDACTED : `‹secret ${secret.index}:${length}›`;
+}
+
+/** How much of `secret` stands at `at`, or 0 where that is only a piece of some other word. */
+function lengthAt(text: string, at: number, secret: Secret): number {
+  let length = 0;
+  while (length < secret.text.length && text[at + length] === secret.text[length]) length++;
+  const whole = length === secret.text.length;
+  if (whole && length >= HEAD) return length;
+  const apart = !WORD.test(text[at - 1] ?? '') && !WORD.test(text[at + length] ?? '');
+  return (whole || length >= secret.shortestPrefix) && (apart || length >= TOKEN_PREFIX) ? length : 0;
+}
+
+export function scrub(given: string): string {
+  const text = wellFormed(given);
+  if (beginning && text === beginning) return mask(shared.find((each) => each.text.startsWith(text)), text.length);
+  if (!heads) return text;
+  let result = '';
+  let copied = 0;
+  heads.lastIndex = 0;
+  for (let found = heads.exec(text); found; found = heads.exec(text)) {
+    let best: Secret | undefined;
+    let longest = 0;
+    for (const secret of [...shared, ...learned]) {
+      const length = lengthAt(text, found.index, secret);
+      if (length > longest) [best, longest] = [secret, length];
+    }
+    if (best) {
+      result += text.slice(copied, found.index) + mask(best, longest);
+      copied = found.index + longest;
+    }
+    heads.lastIndex = found.index + Math.max(longest, 1);
+  }
+  return result + text.slice(copied);
+}
+
+export function scrubDeep(value: unknown): unknown {
+  if (typeof value === 'string') return scrub(value);
+  if (typeof value === 'number') return heads && shared.some((each) => each.text.length >= HEAD && each.text === `${value}`) ? REDACTED : value;
+  if (Array.isArray(value)) return value.map(scrubDeep);
+  if (!value || typeof value !== 'object') return value;
+  const copy: Record<string, unknown> = {};
+  for (const key in value) copy[scrub(key)] = scrubDeep((value as Record<string, unknown>)[key]);
+  return copy;
+}
+
+const SURROGATE = /[\ud800-\udfff]/;
+
+/** Text cut in the middle of an emoji is not valid JSON for a strict reader. */
+function wellFormed(text: string): string {
+  if (!SURROGATE.test(text)) return text;
+  return text.replace(/[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g, (unit) => (unit.length === 2 ? unit : '\ufffd'));
+}

@@ -1,0 +1,67 @@
+// Reads a DOM element's facts, as react-native-web lays them out.
+import type { Fiber, Props } from '../../graph/fiber';
+import type { Facts } from '../types';
+
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+const TOGGLES = /^(checkbox|radio)$/;
+const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color|hidden)$/;
+const IMPLIED_ROLES: Record<string, string> = { a: 'link', button: 'button', img: 'img' };
+const UNREAD = /^(style|script|textarea|noscript)$/;
+/** How far above its host a ScrollView's own props are. */
+const SCROLL_VIEW_DEPTH = 8;
+
+export function isTextField(element: Element | null): element is TextField {
+  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type));
+}
+
+const text = (value: unknown): string | undefined => (value == null || value === '' ? undefined : String(value));
+const flag = (value: unknown): boolean | undefined => (value == null ? undefined : value === true || value === 'true');
+
+function holdsText(element: Element, tag: string, props: Props): boolean {
+  if (UNREAD.test(tag)) return false;
+  if (tag === 'span' || props.dir === 'auto') return true;
+  for (let child = element.firstChild; child; child = child.nextSibling) if (child.nodeType === Node.TEXT_NODE) return true;
+  return false;
+}
+
+export function scrollViewProp(fiber: Fiber, name: string): unknown {
+  let above = fiber.return;
+  for (let depth = 0; above && depth < SCROLL_VIEW_DEPTH && typeof above.type !== 'string'; depth++, above = above.return) {
+    const value = above.memoizedProps?.[name];
+    if (value != null) return value;
+  }
+  return undefined;
+}
+
+export function describe(fiber: Fiber): Facts {
+  const element = fiber.stateNode as HTMLElement;
+  const tag = fiber.type as string;
+  const props = fiber.memoizedProps;
+  // The View's own props hold what react-native-web keeps from the DOM.
+  const own = fiber.return?.memoizedProps ?? {};
+  const state = (own.accessibilityState ?? {}) as Props;
+  const facts: Facts = {
+    testId: text(props['data-testid']),
+    label: text(props['aria-label'] ?? props.alt),
+    role: text(props.role) ?? IMPLIED_ROLES[tag],
+    disabled: flag(props['aria-disabled'] ?? props.disabled ?? state.disabled) || undefined,
+    checked: flag(props['aria-checked'] ?? state.checked),
+    selected: flag(props['aria-selected'] ?? state.selected),
+    focused: element === document.activeElement || undefined,
+  };
+  if (isTextField(element)) {
+    facts.input = true;
+    facts.value = element.value;
+    facts.placeholder = text(element.placeholder);
+    facts.secure = element.type === 'password' || own.secureTextEntry === true || undefined;
+    facts.readOnly = element.readOnly || undefined;
+    return facts;
+  }
+  if (element instanceof HTMLInputElement && TOGGLES.test(element.type)) facts.checked = element.checked;
+  if (props.onClick || props.href || tag === 'button' || tag === 'input') facts.pressable = true;
+  if (holdsText(element, tag, props)) facts.text = element.textContent ?? '';
+  if (props.onScroll && props.onWheel) facts.scrolls = scrollViewProp(fiber, 'horizontal') ? 'x' : 'y';
+  else if (own.onMoveShouldSetResponder || element.style?.touchAction === 'none') facts.draggable = true;
+  return facts;
+}

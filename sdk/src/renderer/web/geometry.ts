@@ -1,0 +1,74 @@
+// Where DOM elements are and how they are painted.
+import type { Point, Rect } from '../../wire';
+import type { Look, Scroller } from '../types';
+
+const SEE_THROUGH = /^rgba\(|\/|^transparent$/;
+
+export function rect(element: Element): Rect {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x, y, width, height];
+}
+
+function zIndex(element: Element, style: CSSStyleDeclaration): number {
+  if (style.zIndex !== 'auto') return Number(style.zIndex);
+  // It makes no stack of its own, so its children are ordered among its siblings.
+  let highest = 0;
+  if (element.childElementCount <= 4) {
+    for (const child of element.children) highest = Math.max(highest, zIndex(child, getComputedStyle(child)));
+  }
+  return highest;
+}
+
+export function look(element: Element): Look {
+  const style = getComputedStyle(element);
+  const { display, overflowX, overflowY } = style;
+  // The body's overflow belongs to the viewport, and inline boxes clip nothing.
+  const canClip = element !== document.body && element !== document.documentElement && display !== 'inline' && display !== 'contents';
+  return {
+    hidden: display === 'none' || style.visibility !== 'visible',
+    opacity: Number(style.opacity),
+    clipsX: canClip && overflowX !== 'visible',
+    clipsY: canClip && overflowY !== 'visible',
+    detached: style.position === 'fixed',
+    get opaque() {
+      // The rect of a turned box, or of wrapped inline text, holds more than it paints.
+      const upright = style.transform === 'none' || /^matrix\([^,]+, 0, 0,/.test(style.transform);
+      return !SEE_THROUGH.test(style.backgroundColor) && upright && display !== 'inline';
+    },
+    get zIndex() {
+      return zIndex(element, style);
+    },
+  };
+}
+
+/** An inverted list is a mirrored one. */
+function mirrored(element: Element): [boolean, boolean] {
+  const { a, d } = new DOMMatrix(getComputedStyle(element).transform);
+  return [a < 0, d < 0];
+}
+
+export function scroller(element: Element): Scroller {
+  const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = element;
+  const [acrossX, acrossY] = mirrored(element);
+  const { overflowX, overflowY } = getComputedStyle(element);
+  return {
+    offset: [acrossX ? scrollWidth - clientWidth - scrollLeft : scrollLeft, acrossY ? scrollHeight - clientHeight - scrollTop : scrollTop],
+    content: [scrollWidth, scrollHeight],
+    locked: overflowX === 'hidden' && overflowY === 'hidden',
+    inverted: acrossX || acrossY,
+  };
+}
+
+export function scrollBy(element: Element, [x, y]: Point): void {
+  const [acrossX, acrossY] = mirrored(element);
+  element.scrollBy({ left: acrossX ? -x : x, top: acrossY ? -y : y, behavior: 'instant' });
+}
+
+export function modal(): Element | null {
+  const open = Array.from(document.querySelectorAll('[aria-modal="true"]'));
+  return open.reverse().find((each) => each.checkVisibility({ visibilityProperty: true })) ?? null;
+}
+
+export function hitTest([x, y]: Point): Element | null {
+  return document.elementFromPoint(x, y);
+}

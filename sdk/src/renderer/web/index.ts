@@ -1,0 +1,85 @@
+// The web: react-native-web's DOM.
+import { type Launch, type Renderer, Unreachable } from '../types';
+import { showAlert } from './alert';
+import { animations, hurry, looping, watchStyles } from './animations';
+import { describe } from './describe';
+import { hitTest, look, modal, rect, scrollBy, scroller } from './geometry';
+import { blur, edit, focus, pressKey } from './keyboard';
+import { listen } from './listen';
+import { guardTouch, touch } from './touch';
+
+/** Expo's development overlay and toasts, which are not the app and would cover its controls. */
+const DEV_TOOLS = '#error-overlay, #error-toast, .__expo_fast_refresh';
+
+const tasks: (() => void)[] = [];
+const channel = new MessageChannel();
+channel.port1.onmessage = () => tasks.shift()!();
+
+function hideDevTools(): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`${DEV_TOOLS} { display: none !important }`);
+  document.adoptedStyleSheets.push(sheet);
+}
+
+function open(link: string): void {
+  const url = new URL(link.replace(/^(?!https?:)[a-z][\w+.-]*:\/*/i, '/'), location.origin);
+  if (url.origin !== location.origin) throw new Unreachable('the link leads out of the app');
+  // Routers take a history entry that they did not make as a link to follow.
+  history.pushState(null, '', url);
+  window.dispatchEvent(new PopStateEvent('popstate'));
+}
+
+export const webRenderer: Renderer<Element> = {
+  install(events) {
+    listen(events);
+    watchStyles(events);
+    hideDevTools();
+  },
+  // Only the web device's own browser is driven, so no token is ever part of a web bundle.
+  launch: () => (globalThis as { __SQUIGGLE__?: Launch }).__SQUIGGLE__ ?? null,
+  about: () => ({ platform: 'web' }),
+  heapBytes: () => (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize,
+  nextTask(callback) {
+    tasks.push(callback);
+    channel.port2.postMessage(null);
+  },
+
+  ignoresRoot(container) {
+    const top = (container as Node).getRootNode();
+    const element = top instanceof ShadowRoot ? top.host : container;
+    return element instanceof Element && element.closest(DEV_TOOLS) !== null;
+  },
+  viewOf: (fiber) => fiber.stateNode as Element,
+  describe,
+
+  parent: (element) => element.parentElement,
+  children: (element) => element.children,
+  viewport: () => [innerWidth, innerHeight],
+  rect,
+  look,
+  scroller,
+  modal,
+  keyboard: () => null,
+  hitTest,
+
+  animations,
+  looping,
+  hurry,
+
+  touch,
+  guardTouch,
+  focused: () => document.activeElement,
+  focus,
+  blur,
+  edit,
+  pressKey,
+  scrollBy,
+  back() {
+    // Escape is what calls a Modal's `onRequestClose` on the web.
+    if (!modal()) return false;
+    pressKey('Escape');
+    return true;
+  },
+  open,
+  showAlert,
+};

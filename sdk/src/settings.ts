@@ -1,0 +1,17 @@
+import type { Configure } from './wire';
+
+/** What Python last asked for. */
+export const settings = { watched: false, driven: false, transitionMs: 1000 };
+
+const listeners: ((given: Configure) => void)[] = [];
+
+export function onConfigure(listener: (given: Configure) => void): void {
+  listeners.push(listener);
+}
+
+export function configure(given: Configure): void {
+  settings.watched = given.watched ?? false;
+  settings.driven = given.driven ?? false;
+  settings.transitionMs = given.transitionMs ?? 1000;
+  for (const listener of listeners) listener(given);
+}

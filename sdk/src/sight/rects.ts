@@ -1,0 +1,35 @@
+import type { Point, Rect } from '../wire';
+
+/** Less than this cannot be seen, and is what rounding leaves between two rects that meet. */
+const SLIVER = 0.5;
+
+export const isEmpty = ([, , width, height]: Rect): boolean => width < SLIVER || height < SLIVER;
+export const area = ([, , width, height]: Rect): number => width * height;
+export const overlaps = (one: Rect, other: Rect): boolean => !isEmpty(intersect(one, other));
+export const rounded = (rect: Rect): Rect => rect.map((value) => Math.round(value * 100) / 100) as Rect;
+export const pointIn = ([x, y, width, height]: Rect, across: number, down: number): Point => [x + width * across, y + height * down];
+
+export function intersect(one: Rect, other: Rect): Rect {
+  const [x, y] = [Math.max(one[0], other[0]), Math.max(one[1], other[1])];
+  return [x, y, Math.min(one[0] + one[2], other[0] + other[2]) - x, Math.min(one[1] + one[3], other[1] + other[3]) - y];
+}
+
+export function union(one: Rect, other: Rect): Rect {
+  if (isEmpty(one) || isEmpty(other)) return isEmpty(one) ? other : one;
+  const [x, y] = [Math.min(one[0], other[0]), Math.min(one[1], other[1])];
+  return [x, y, Math.max(one[0] + one[2], other[0] + other[2]) - x, Math.max(one[1] + one[3], other[1] + other[3]) - y];
+}
+
+/** The pieces of `rect` that lie outside `hole`. */
+export function subtract(rect: Rect, hole: Rect): Rect[] {
+  const common = intersect(rect, hole);
+  if (isEmpty(common)) return [rect];
+  const [[x, y, width, height], [left, top, across, down]] = [rect, common];
+  const pieces: Rect[] = [
+    [x, y, width, top - y],
+    [x, top + down, width, y + height - top - down],
+    [x, top, left - x, down],
+    [left + across, top, x + width - left - across, down],
+  ];
+  return pieces.filter((piece) => !isEmpty(piece));
+}

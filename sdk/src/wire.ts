@@ -1,0 +1,388 @@
+// Generated from src/squiggle/model by scripts/generate_wire.py, where the fields are explained.
+
+export const VERSION = "0.1.0";
+export const PROTOCOL = 1;
+export const ROOT = 0;
+export const REDACTED = "\u2039redacted\u203a";
+export const ELIDED = "\u2039elided\u203a";
+
+export type AppEvent = Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction;
+
+export type Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | Open | Expect | Confirm;
+
+export type Command = Configure | Probe | Act | Digest;
+
+export type FromApp = Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred;
+
+export type Point = [number, number];
+
+export type Rect = [number, number, number, number];
+
+export interface Hello {
+  type: 'hello';
+  protocol: number;
+  token: string;
+  sdk: string;
+  platform: string;
+  device?: string;
+}
+
+export interface Attached {
+  type: 'attached';
+  epoch: string;
+  platform: 'android' | 'ios' | 'web';
+  sdk: string;
+  dev: boolean;
+  viewport: [number, number];
+  reactNative?: string;
+  unsupported?: string;
+  appVersion?: string;
+  t?: number;
+  seq?: number;
+}
+
+export interface Node {
+  id: number;
+  children?: number[];
+  testId?: string;
+  text?: string;
+  label?: string;
+  placeholder?: string;
+  value?: string;
+  role?: string;
+  components?: string[];
+  source?: string;
+  pressable?: boolean;
+  input?: boolean;
+  secure?: boolean;
+  readOnly?: boolean;
+  disabled?: boolean;
+  checked?: boolean;
+  selected?: boolean;
+  focused?: boolean;
+  draggable?: boolean;
+  scrolls?: 'x' | 'y';
+  inactive?: boolean;
+}
+
+export interface Patch {
+  type: 'patch';
+  nodes?: Node[];
+  removed?: number[];
+  t?: number;
+  seq?: number;
+}
+
+export interface Box {
+  node: number;
+  rect?: [number, number, number, number];
+  shown?: [number, number, number, number];
+  unseen?: 'alert' | 'clipped' | 'covered' | 'empty' | 'gone' | 'hidden' | 'keyboard' | 'modal' | 'offscreen' | 'transparent';
+  by?: number;
+  point?: [number, number];
+  blocker?: number;
+  motion?: 'maybe' | 'moving' | 'still';
+}
+
+export interface Layout {
+  type: 'layout';
+  viewport: [number, number];
+  boxes?: Box[];
+  whole?: boolean;
+  t?: number;
+  seq?: number;
+}
+
+export interface Rendered {
+  name: string;
+  source?: string;
+  mounts?: number;
+  updates?: number;
+  ms?: number;
+  causes?: Record<string, number>;
+}
+
+export interface Commit {
+  type: 'commit';
+  renders?: Rendered[];
+  t?: number;
+  seq?: number;
+}
+
+export interface Route {
+  type: 'route';
+  name: string;
+  path?: string;
+  stack?: string[];
+  params?: Record<string, unknown>;
+  known?: string[];
+  t?: number;
+  seq?: number;
+}
+
+export interface Request {
+  type: 'request';
+  id: number;
+  method: string;
+  url: string;
+  body?: unknown;
+  mocked?: boolean;
+  t?: number;
+  seq?: number;
+}
+
+export interface Response {
+  type: 'response';
+  id: number;
+  ms: number;
+  status?: number;
+  error?: string;
+  t?: number;
+  seq?: number;
+}
+
+export interface Change {
+  path: string[];
+  value?: unknown;
+  removed?: boolean;
+}
+
+export interface StoreChange {
+  type: 'storeChange';
+  store: string;
+  changes: Change[];
+  initial?: boolean;
+  t?: number;
+  seq?: number;
+}
+
+export interface Query {
+  type: 'query';
+  key: unknown;
+  status: string;
+  fetching?: boolean;
+  changes?: Change[];
+  t?: number;
+  seq?: number;
+}
+
+export interface Span {
+  type: 'span';
+  name: string;
+  ms: number;
+  failed?: boolean;
+  t?: number;
+  seq?: number;
+}
+
+export interface Track {
+  type: 'track';
+  name: string;
+  properties?: unknown;
+  t?: number;
+  seq?: number;
+}
+
+export interface Identify {
+  type: 'identify';
+  user: string;
+  traits?: unknown;
+  t?: number;
+  seq?: number;
+}
+
+export interface Frames {
+  type: 'frames';
+  count: number;
+  dropped: number;
+  longestMs: number;
+  t?: number;
+  seq?: number;
+}
+
+export interface Memory {
+  type: 'memory';
+  heapBytes?: number;
+  residentBytes?: number;
+  t?: number;
+  seq?: number;
+}
+
+export interface Log {
+  type: 'log';
+  level: string;
+  text: string;
+  t?: number;
+  seq?: number;
+}
+
+export interface Crash {
+  type: 'crash';
+  message: string;
+  stack?: string;
+  t?: number;
+  seq?: number;
+}
+
+export interface Interaction {
+  type: 'interaction';
+  kind: 'answer' | 'back' | 'key' | 'longPress' | 'scroll' | 'tap' | 'type';
+  node?: number;
+  point?: [number, number];
+  key?: string;
+  driven?: boolean;
+  t?: number;
+  seq?: number;
+}
+
+export interface Tap {
+  type: 'tap';
+  count?: number;
+  long?: boolean;
+}
+
+export interface Drag {
+  type: 'drag';
+  to: [number, number];
+}
+
+export interface Focus {
+  type: 'focus';
+  select?: boolean;
+}
+
+export interface Edit {
+  type: 'edit';
+  text: string;
+  append?: boolean;
+  asKey?: boolean;
+}
+
+export interface Key {
+  type: 'key';
+  key: string;
+}
+
+export interface Blur {
+  type: 'blur';
+}
+
+export interface ScrollBy {
+  type: 'scrollBy';
+  by: [number, number];
+}
+
+export interface Back {
+  type: 'back';
+}
+
+export interface Open {
+  type: 'open';
+  url: string;
+}
+
+export interface Expect {
+  type: 'expect';
+  long?: boolean;
+}
+
+export interface Confirm {
+  type: 'confirm';
+  last?: boolean;
+}
+
+export interface Mock {
+  pattern: string;
+  method?: string;
+  status?: number;
+  body?: string;
+  headers?: Record<string, string>;
+  delayMs?: number;
+  offline?: boolean;
+}
+
+export interface Configure {
+  type: 'configure';
+  now: number;
+  secrets?: string[];
+  watched?: boolean;
+  driven?: boolean;
+  transitionMs?: number;
+  mocks?: Mock[];
+}
+
+export interface Probe {
+  type: 'probe';
+  id: number;
+  nodes?: number[];
+  touch?: boolean;
+  frame?: boolean;
+  hurry?: boolean;
+  whole?: boolean;
+  scroller?: number;
+}
+
+export interface Matched {
+  node: number;
+  field: string;
+  value?: string | boolean;
+}
+
+export interface Aim {
+  node: number;
+  matched?: Matched[];
+  rect?: [number, number, number, number];
+  point?: [number, number];
+}
+
+export interface Act {
+  type: 'act';
+  id: number;
+  epoch: string;
+  action: Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | Open | Expect | Confirm;
+  aim?: Aim;
+}
+
+export interface Digest {
+  type: 'digest';
+  id: number;
+}
+
+export interface Busy {
+  kind: 'animation' | 'render' | 'request' | 'timer' | 'transition';
+  what: string;
+}
+
+export interface ScrollState {
+  offset: number;
+  viewport: number;
+  content: number;
+  filled: [number, number];
+  locked?: boolean;
+  inverted?: boolean;
+}
+
+export interface Probed {
+  type: 'probed';
+  id: number;
+  busy?: Busy[];
+  scroll?: ScrollState;
+}
+
+export interface Acted {
+  type: 'acted';
+  id: number;
+  outcome: 'done' | 'refused' | 'stale' | 'unreachable';
+  reason?: string;
+  holdMs?: number;
+}
+
+export interface Digested {
+  type: 'digested';
+  id: number;
+  digest: number;
+}
+
+export interface Stirred {
+  type: 'stirred';
+}

@@ -1,0 +1,102 @@
+// Connects the renderer, the adapters and the socket.
+import { act, epoch, forgetActions, isDelivering } from './actions/act';
+import { watchAnimated } from './activity/animated';
+import { whenRendered } from './activity/busy';
+import { beginAction } from './activity/causes';
+import { noteFrame, noteMoved, noteRepainted } from './activity/motion';
+import { watchTimers } from './activity/timers';
+import { watchAlerts } from './adapters/alerts';
+import { reportCrash, watchConsole } from './adapters/console';
+import { forgetRoute } from './adapters/navigation';
+import { watchNetwork } from './adapters/network';
+import { forgetQueries } from './adapters/queries';
+import { reportStores } from './adapters/stores';
+import { watchVitals } from './adapters/vitals';
+import { api } from './api';
+import { roots, watchCommits } from './graph/commits';
+import { digest } from './graph/digest';
+import { emitPatch, entryAround, entryOfView, redescribe, resendSecretText } from './graph/nodes';
+import { applyCommit, resetGraph } from './graph/walk';
+import { guarded, onFault } from './guard';
+import { emit, flush, listening, post, stir } from './link/outbox';
+import { dial, type Listener } from './link/socket';
+import { onSecretsChanged, share } from './privacy/secrets';
+import { renderer } from './renderer';
+import type { RendererEvents } from './renderer/types';
+import { onConfigure } from './settings';
+import { postponeRest, probe } from './sight/probe';
+import { VERSION } from './wire';
+
+const rendererEvents: RendererEvents<object> = {
+  changed: guarded((view) => {
+    const entry = entryOfView(view);
+    if (!entry) return;
+    redescribe(entry);
+    emitPatch();
+  }),
+  moved: guarded((view, reflows) => {
+    if (!listening()) return;
+    noteMoved(view, reflows);
+    postponeRest();
+  }),
+  repainted: guarded((view) => {
+    if (listening()) noteRepainted(view);
+  }),
+  interacted: guarded((kind, view, point, key) => {
+    if (kind !== 'scroll') beginAction();
+    emit({ type: 'interaction', kind, node: entryAround(view)?.id, point, key, driven: isDelivering() });
+  }),
+  crashed: guarded((error) => {
+    reportCrash(error);
+    flush();
+  }),
+};
+
+const listener: Listener = {
+  begin() {
+    resetGraph();
+    forgetRoute();
+    forgetQueries();
+    forgetActions();
+    emit({ type: 'attached', epoch, sdk: VERSION, dev: __DEV__, viewport: renderer.viewport(), ...renderer.about() });
+    reportStores();
+    roots.forEach(applyCommit);
+  },
+  end: resetGraph,
+  obey(command) {
+    if (command.type === 'probe') probe(command);
+    else if (command.type === 'act') act(command);
+    else whenRendered(guarded(() => {
+      emitPatch();
+      post({ type: 'digested', id: command.id, digest: digest() });
+    }));
+  },
+};
+
+export function start(): void {
+  const launch = renderer.launch();
+  if (!launch) return;
+  Object.assign(globalThis, { __squiggle: api });
+  // A graph that missed a commit cannot be trusted, so a fault of ours fails the step as the app's would.
+  onFault((error) => reportCrash(error, "Squiggle's SDK failed: "));
+  watchCommits((root) => {
+    if (!listening()) return;
+    applyCommit(root);
+    stir();
+    postponeRest();
+  });
+  renderer.install(rendererEvents);
+  watchTimers(noteFrame);
+  watchNetwork();
+  watchConsole();
+  watchAnimated();
+  watchAlerts();
+  watchVitals();
+  onSecretsChanged(resendSecretText);
+  onConfigure((given) => {
+    // A socket that closed says nothing of secrets, and they stay secret.
+    if (given.secrets) share(given.secrets);
+    postponeRest();
+  });
+  dial(launch, listener);
+}
