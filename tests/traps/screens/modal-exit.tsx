@@ -14,6 +14,7 @@ export default function ModalExitTrap() {
       <Button testID="open" title="Open" onPress={() => setOpen(true)} />
       <Modal transparent animationType="slide" visible={open}>
         <View testID="sheet" style={styles.sheet}>
+          <Input testID="inner" />
           <Button testID="close" title="Close" onPress={() => setOpen(false)} />
         </View>
       </Modal>
