@@ -28,7 +28,7 @@ def inline(node: Node) -> str:
 
 
 def block(node: Node, comments: Comments = lambda _: []) -> str:
-    return "".join(f"{line}\n" for line in _lines(node, "", comments))
+    return "".join(f"{line.rstrip()}\n" for line in _lines(node, "", comments))
 
 
 def _lines(node: Node, indent: str, comments: Comments) -> Iterator[str]:

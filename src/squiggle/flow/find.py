@@ -22,16 +22,14 @@ def find_flow(name_or_path: str, cwd: Path, flows_dir: Path) -> Path:
         raise SquiggleError(
             f"Several flows are called {name_or_path}: {', '.join(map(str, found))}.",
             "Give the path of one.",
-            code="E_FLOW_NOT_FOUND",
         )
     if os.path.isdir(cwd / name_or_path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         remedy = "Run a folder of flows with `squiggle flows`."
-        raise SquiggleError(f"{name_or_path} is a folder.", remedy, code="E_FLOW_NOT_FOUND")
+        raise SquiggleError(f"{name_or_path} is a folder.", remedy)
     names = sorted({path.stem for path in flow_files(flows_dir)})
     raise SquiggleError(
         f"There is no flow called {name_or_path}.{did_you_mean(Path(name_or_path).stem, names)}",
         f"{flows_dir} has {', '.join(names[:20])}." if names else f"Write one in {flows_dir}.",
-        code="E_FLOW_NOT_FOUND",
     )
 
 
@@ -52,7 +50,7 @@ def flow_files(folder: Path) -> list[Path]:
     """The YAML files under a folder, without hidden ones and installed packages."""
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name != "node_modules"]
+        folders[:] = [name for name in folders if name not in ("node_modules", ".git")]
         found += [Path(parent, name) for name in names if name.lower().endswith(SUFFIXES) and name[0] != "."]
     return sorted(filter(os.path.isfile, found))
 

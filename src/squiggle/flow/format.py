@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from squiggle.flow.emit import block, inline
 from squiggle.flow.kinds import FLAG, TEXT, ListOf
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar
-from squiggle.flow.scope import escape
+from squiggle.flow.templates import escape
 from squiggle.flow.vocabulary.checks import ASSERTS
 from squiggle.flow.vocabulary.header import CONFIG
 from squiggle.flow.vocabulary.selectors import SELECTOR
@@ -50,10 +50,10 @@ def format_flow(flow: Flow, variables: Mapping[str, str] | None = None) -> str:
         header["prerequisite"] = reused if flow.reuse_prerequisite else name
     if flow.config != FlowConfig():
         header["config"] = CONFIG.write(flow.config)
+    body = {"steps": STEPS.write(flow.steps)} | ({"after": STEPS.write(flow.after)} if flow.after else {})
     secrets = {f"SECRET_{number}": secret for number, secret in enumerate(flow.secrets, 1)}
-    return block(
-        Pairs({**header, "steps": _concealed(STEPS.write(flow.steps), {**secrets, **(variables or {})})})
-    )
+    known = {**secrets, **(variables or {})}
+    return block(Pairs(header | {key: _concealed(steps, known) for key, steps in body.items()}))
 
 
 def _concealed(root: Node, variables: Mapping[str, str] | None) -> Node:

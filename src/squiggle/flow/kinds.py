@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -12,7 +12,8 @@ from squiggle.flow.emit import JSON_LITERAL
 from squiggle.flow.nodes import QUOTE_IT, Items, Node, Pairs, Scalar, is_blank, parse_documents
 from squiggle.flow.patterns import pattern_fault
 from squiggle.flow.problems import did_you_mean
-from squiggle.flow.scope import NAME, Scope, escape
+from squiggle.flow.scope import UNKNOWN, Scope
+from squiggle.flow.templates import NAME, escape
 
 Schema = dict[str, Any]
 SCALAR: Schema = {"type": ["string", "number", "boolean"]}
@@ -34,6 +35,9 @@ class Kind(ABC):
 class Leaf(Kind):
     """A kind that is written as one scalar."""
 
+    # What stands for a value that a script has yet to compute.
+    stand_in: Any = UNKNOWN
+
     @property
     def expected(self) -> str:
         return "text"
@@ -43,8 +47,11 @@ class Leaf(Kind):
             raise node.error(f"`{key}` must be {self.expected}, not a list or a map.", QUOTE_IT)
         if node.blank:
             raise node.error(f"`{key}` has no value.", f"Give it {self.expected}. {QUOTE_IT}")
+        text = scope.fill(node)
+        if UNKNOWN in text:
+            return text if self.stand_in is UNKNOWN else self.stand_in
         try:
-            return self.parse(scope.fill(node))
+            return self.parse(text)
         except ValueError as error:
             raise node.error(f"`{key}` {error}", f"Give it {self.expected}.") from None
 
@@ -67,6 +74,9 @@ class Text(Leaf):
         if not (self.may_be_empty or text.strip()):
             raise ValueError("is empty.")
         return text
+
+
+ANY_TEXT = Text(may_be_empty=True)
 
 
 class KeyName(Leaf):
@@ -105,6 +115,7 @@ class Pattern(Text):
 
 class Flag(Leaf):
     expected = "true or false"
+    stand_in = False
 
     def parse(self, text: str) -> bool:
         word = text.strip().lower()
@@ -124,6 +135,7 @@ class Number(Leaf):
     least: float | None = 0
     most: float | None = None
     whole: bool = False
+    stand_in = 1
 
     @property
     def expected(self) -> str:
@@ -157,14 +169,18 @@ class Number(Leaf):
 
 class Choice(Leaf):
     def __init__(self, *words: str) -> None:
-        self.words = {word.casefold(): word for word in words}
+        self.words = {self._folded(word): word for word in words}
+
+    @staticmethod
+    def _folded(text: str) -> str:
+        return text.strip().replace("_", "").casefold()
 
     @property
     def expected(self) -> str:
         return f"one of {', '.join(self.words.values())}"
 
     def parse(self, text: str) -> str:
-        word = self.words.get(text.strip().casefold())
+        word = self.words.get(self._folded(text))
         if word is None:
             raise ValueError(f"must be {self.expected}.{did_you_mean(text, self.words.values())}")
         return word
@@ -199,6 +215,7 @@ class TextMap(Kind):
     """Names with text, as pairs."""
 
     variables: bool = False
+    value: Kind = field(default_factory=lambda: ANY_TEXT)
 
     def entries(self, node: Node, key: str) -> dict[str, Node]:
         if is_blank(node):
@@ -212,14 +229,14 @@ class TextMap(Kind):
 
     def read(self, node: Node, key: str, scope: Scope) -> tuple[tuple[str, str], ...]:
         return tuple(
-            (name, ANY_TEXT.read(each, key, scope)) for name, each in self.entries(node, key).items()
+            (name, self.value.read(each, key, scope)) for name, each in self.entries(node, key).items()
         )
 
     def write(self, value: tuple[tuple[str, str], ...]) -> Node:
         return Pairs({name: ANY_TEXT.write(text) for name, text in value})
 
     def schema(self) -> Schema:
-        return {"type": "object", "additionalProperties": SCALAR}
+        return {"type": "object", "additionalProperties": self.value.schema()}
 
 
 class Data(Kind):
@@ -278,7 +295,6 @@ def _escaped(node: Node) -> Node:
 
 
 TEXT = Text()
-ANY_TEXT = Text(may_be_empty=True)
 FLAG = Flag()
 COUNT = Number(whole=True)
 MILLISECONDS = Number()

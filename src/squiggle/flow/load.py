@@ -1,17 +1,21 @@
 """Reading a flow file, with its subflows and its prerequisite, into steps."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from squiggle.flow.document import Document, is_maestro
 from squiggle.flow.find import candidates, flow_files, flows_dir_of
 from squiggle.flow.kinds import ANY_TEXT, VARIABLES
 from squiggle.flow.nodes import Node, Pairs, read_documents
 from squiggle.flow.problems import FileError, did_you_mean
 from squiggle.flow.scope import Ledger, Scope
+from squiggle.flow.step_kinds import late_step
 from squiggle.flow.vocabulary.header import FREE_PREFIX, HEADER
-from squiggle.model.steps import Flow, FlowConfig
+from squiggle.model.script_steps import Late
+from squiggle.model.steps import Flow, FlowConfig, Run, Step
 
 
 def load_flow(
@@ -27,7 +31,10 @@ class Loader:
         # Where steps that come from no file look for subflows.
         self.folder = folder
         self.flows_dir = flows_dir
-        self.documents: dict[Path, Pairs] = {}
+        self.documents: dict[Path, Document] = {}
+        # The real paths of the files that were loaded as subflows or prerequisites.
+        self.called: set[str] = set()
+        self.real_paths: dict[Path, str] = {}
         self.found: dict[tuple[Path, str], list[Path]] = {}
 
     def scope(self, overrides: Mapping[str, str], environ: Mapping[str, str]) -> Scope:
@@ -36,31 +43,34 @@ class Loader:
     def flow(self, path: Path, scope: Scope, passed: Mapping[str, str]) -> Flow:
         if path not in self.documents:
             self.documents[path] = flow_document(read_documents(path), str(path))
-        callers = (*scope.callers, os.path.realpath(path))
+        callers = (*scope.callers, self.real_path(path))
         return self.build(self.documents[path], replace(scope, callers=callers, literal=False), passed)
 
-    def build(self, document: Pairs, scope: Scope, passed: Mapping[str, str]) -> Flow:
-        ledger, file = scope.ledger, document.source.file
-        ledger.charge(document, weight=document.weight)
-        known_secrets = len(ledger.secrets)
-        header = HEADER.pairs(document.only(lambda key: not key.startswith(FREE_PREFIX)), "flow")
-        scope = _with_header_variables(header, scope, passed)
-        fields = HEADER.fields(header.only(lambda key: key != "env"), "flow", scope)
-        prerequisite = fields.get("prerequisite", {})
-        return Flow(
-            name=fields.get("name", Path(file).stem),
-            file=file,
-            steps=fields["steps"],
-            tags=fields.get("tags", ()),
-            config=fields.get("config", FlowConfig()),
-            prerequisite=prerequisite.get("flow"),
-            reuse_prerequisite=prerequisite.get("reuse", False),
+    def build(self, document: Document, scope: Scope, passed: Mapping[str, str]) -> Flow:
+        ledger, root = scope.ledger, document.root
+        ledger.charge(root, weight=root.weight)
+        known_secrets, known_warnings = len(ledger.secrets), len(ledger.warnings)
+        ledger.warnings += document.warnings
+        for error in document.errors:
+            ledger.report(error)
+        header = HEADER.pairs(root.only(lambda key: not key.startswith(FREE_PREFIX)), "flow")
+        scope = replace(scope, maestro=document.maestro)
+        flow = scope.maybe_late(lambda inner: _read_header(header, inner, passed))
+        return replace(
+            _computed_at_start(flow, root) if isinstance(flow, Late) else flow,
             secrets=tuple(dict.fromkeys(filter(None, ledger.secrets[known_secrets:]))),
+            warnings=tuple(dict.fromkeys(each.message for each in ledger.warnings[known_warnings:])),
         )
+
+    def real_path(self, path: Path) -> str:
+        if path not in self.real_paths:
+            self.real_paths[path] = os.path.realpath(path)
+        return self.real_paths[path]
 
     def subflow(self, scope: Scope, reference: str, node: Node, passed: Mapping[str, str]) -> Flow:
         path = self.locate(reference, node, Path(node.source.file).parent if scope.callers else self.folder)
-        real = os.path.realpath(path)
+        real = self.real_path(path)
+        self.called.add(real)
         if real in scope.callers:
             cycle = " -> ".join(
                 Path(each).name for each in (*scope.callers[scope.callers.index(real) :], real)
@@ -83,24 +93,60 @@ class Loader:
         return found[0]
 
 
-def flow_document(documents: list[Node], file: str) -> Pairs:
+def flow_document(documents: list[Node], file: str) -> Document:
     if not documents:
         raise FileError(file, 1, "The flow is empty.", "Add `steps:` with a step, such as `- launch`.")
+    if is_maestro(documents):
+        from squiggle.flow.maestro.translate import translate
+
+        return translate(documents)
     if len(documents) > 1:
         raise documents[1].error("A flow is one YAML document.", "Remove the `---` line before this.")
     if not isinstance(documents[0], Pairs):
         raise documents[0].error(
             "A flow must be a map with `steps`.", "Put `steps:` above the list of steps."
         )
-    return documents[0]
+    return Document(documents[0])
+
+
+def _read_header(header: Pairs, scope: Scope, passed: Mapping[str, str]) -> Flow:
+    scope = replace(_with_header_variables(header, scope, passed), pending=None, results=None)
+    fields = HEADER.fields(header.only(lambda key: key not in ("env", "ownEnv")), "flow", scope)
+    prerequisite = fields.get("prerequisite", {})
+    return Flow(
+        name=fields.get("name", Path(header.source.file).stem),
+        file=header.source.file,
+        steps=fields.get("before", ()) + fields["steps"],
+        after=fields.get("after", ()),
+        tags=fields.get("tags", ()),
+        config=fields.get("config", FlowConfig()),
+        prerequisite=prerequisite.get("flow"),
+        reuse_prerequisite=prerequisite.get("reuse", False),
+        maestro=scope.maestro,
+    )
 
 
 def _with_header_variables(header: Pairs, scope: Scope, passed: Mapping[str, str]) -> Scope:
     """A header's value may use those before it. One that is overruled is not read, so it needs nothing."""
     variables = {**scope.variables, **passed}
     scope = replace(scope, variables=variables)
-    if "env" in header.values:
-        for name, node in VARIABLES.entries(header.values["env"], "env").items():
-            if name not in passed and name not in scope.overrides:
+    for key, stronger in (("env", passed), ("ownEnv", {})):
+        entries = VARIABLES.entries(header.values[key], key) if key in header.values else {}
+        for name, node in entries.items():
+            if name not in stronger and name not in scope.overrides:
                 variables[name] = ANY_TEXT.read(node, name, scope)
     return scope
+
+
+def _computed_at_start(late: Late[Flow], root: Node) -> Flow:
+    """A flow whose variables hold expressions becomes one step, which evaluates them and runs the rest."""
+
+    def as_step(flow: Flow) -> Step:
+        return Run(kind="run", file=flow.file, line=root.line, flow=replace(flow, prerequisite=None))
+
+    def resolve(results: Sequence[str]) -> tuple[Step, tuple[str, ...]]:
+        flow, secrets = late.resolve(results)
+        return as_step(flow), secrets
+
+    step = late_step(Late(scripts=late.scripts, preview=as_step(late.preview), resolve=resolve))
+    return replace(late.preview, steps=(step,), after=())

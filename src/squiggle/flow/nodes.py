@@ -58,6 +58,8 @@ class Scalar(Node):
     plain: bool = False
     # No value at all, as after `key:`.
     blank: bool = False
+    # An undefined variable in it reads as "undefined" with a warning, as in Maestro.
+    loose: bool = False
 
 
 @dataclass(slots=True)

@@ -1,9 +1,10 @@
 """Reading parts of the flow language from plain data, such as decoded JSON, or from YAML nodes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from squiggle.flow.kinds import Kind
 from squiggle.flow.load import Loader, flow_document

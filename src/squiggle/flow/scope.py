@@ -1,31 +1,37 @@
 """What reading a value needs beyond its node: the variables, the way to subflows, and the limits."""
 
 import re
-from collections import ChainMap
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TypeVar
 
-from squiggle.flow.nodes import MAX_BYTES, MAX_DEPTH, MAX_WEIGHT, Node, Scalar
-from squiggle.flow.problems import FileError, did_you_mean
+from msgspec import Struct
+from msgspec.structs import replace
+
+from squiggle.flow.nodes import MAX_DEPTH, MAX_WEIGHT, NODE_WEIGHT, Node, Scalar
+from squiggle.flow.problems import FileError, LimitError, did_you_mean
+from squiggle.flow.templates import NAME, Expression, Variable, parts
+from squiggle.model.script_steps import Late, Script
 from squiggle.model.steps import Flow
 
-MAX_STEPS = 20_000
-NAME = re.compile(r"[^\W\d]\w*")
+T = TypeVar("T")
 
-_REFERENCE = re.compile(rf"\\\$\{{|\$\{{(?:\s*(?P<name>{NAME.pattern})\s*\}})?")
+MAX_STEPS = 20_000
+# Stands for the result of an expression until the run has it.
+UNKNOWN = "\u2060…\u2060"
+
 _SECRET_PART = re.compile(
     r"passw|passcode|passphrase|secret|token|credential|(api|private|access)_?key", re.I
 )
-_SECRET_WORDS = {"pass", "pwd", "pw", "pin", "otp", "totp", "cvv", "cvc", "auth", "jwt", "cookie", "mnemonic"}
+_SECRET_WORDS = {"pass", "pwd", "pw", "pin", "otp", "totp", "cvv", "cvc", "jwt", "cookie", "mnemonic"}
 
 
+@lru_cache(maxsize=1024)
 def looks_secret(name: str) -> bool:
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
-    return bool(_SECRET_PART.search(name)) or any(word.lower() in _SECRET_WORDS for word in words)
-
-
-def escape(text: str) -> str:
-    return text.replace("${", "\\${")
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    last_word_says_so = words[-1:] in (["auth"], ["authorization"])
+    return bool(_SECRET_PART.search(name)) or last_word_says_so or not _SECRET_WORDS.isdisjoint(words)
 
 
 @dataclass
@@ -33,6 +39,7 @@ class Ledger:
     """What one load gathers, over all of its files."""
 
     secrets: list[str] = field(default_factory=list)
+    warnings: list[FileError] = field(default_factory=list)
     # When a list is given, a step's error goes there and the next step is read.
     problems: list[FileError] | None = None
     steps: int = 0
@@ -41,29 +48,35 @@ class Ledger:
     def charge(self, node: Node, *, steps: int = 0, weight: int = 0) -> None:
         self.steps += steps
         self.weight += weight
-        if self.steps > MAX_STEPS or self.weight > 2 * MAX_WEIGHT:
+        if self.steps > MAX_STEPS or self.weight > MAX_WEIGHT:
             raise node.over_limit(
-                f"With its subflows and variables expanded, the flow is over {MAX_STEPS:,} steps or 8 MB.",
+                f"With its subflows and variables expanded, the flow is over {MAX_STEPS:,} steps or 4 MB.",
                 "Split it, or use `repeat`.",
             )
 
+    def report(self, error: FileError) -> None:
+        if self.problems is None or isinstance(error, LimitError):
+            raise error
+        self.problems.append(error)
 
-# Given the caller's scope, the name or path as written, its node, and the variables passed.
-LoadSubflow = Callable[["Scope", str, Node, Mapping[str, str]], Flow]
 
-
-@dataclass(frozen=True, kw_only=True)
-class Scope:
-    load: LoadSubflow
-    overrides: Mapping[str, str] = field(default_factory=dict)
-    variables: Mapping[str, str] = field(default_factory=dict)
-    environ: Mapping[str, str] = field(default_factory=dict)
+class Scope(Struct, frozen=True, kw_only=True):
+    # Given the caller's scope, the name or path as written, its node, and the variables passed.
+    load: Callable[["Scope", str, Node, Mapping[str, str]], Flow]
+    ledger: Ledger
+    overrides: Mapping[str, str]
+    environ: Mapping[str, str]
+    variables: Mapping[str, str] = {}
     # Text is taken as it is, with no `${}`.
     literal: bool = False
-    ledger: Ledger = field(default_factory=Ledger)
+    # A Maestro file sees only the MAESTRO_ part of the environment.
+    maestro: bool = False
     # The files being read, outermost first.
     callers: tuple[str, ...] = ()
     depth: int = 0
+    # A step with expressions is read twice: first to list them here, and in the run with their results.
+    pending: list[Script] | None = None
+    results: Iterator[str] | None = None
 
     def with_variables(self, variables: Mapping[str, str]) -> "Scope":
         return replace(self, variables={**self.variables, **variables}) if variables else self
@@ -75,37 +88,71 @@ class Scope:
             )
         return replace(self, depth=self.depth + 1)
 
+    def maybe_late(self, read: Callable[["Scope"], T]) -> T | Late[T]:
+        pending: list[Script] = []
+        value = read(replace(self, pending=pending, results=None))
+        if not pending:
+            return value
+
+        def resolve(results: Sequence[str]) -> tuple[T, tuple[str, ...]]:
+            ledger = Ledger()
+            resolved = read(replace(self, ledger=ledger, pending=None, results=iter(results)))
+            return resolved, tuple(filter(None, ledger.secrets))
+
+        return Late(scripts=tuple(pending), preview=value, resolve=resolve)
+
     def lookup(self, name: str) -> str | None:
-        for layer in (self.overrides, self.variables, self.environ):
-            if name in layer:
-                if looks_secret(name):
-                    self.ledger.secrets.append(layer[name])
-                return layer[name]
-        return None
+        value = self.overrides.get(name, self.variables.get(name))
+        if value is None and (not self.maestro or name.startswith("MAESTRO_")):
+            value = self.environ.get(name)
+        if value is not None and looks_secret(name) and UNKNOWN not in value:
+            self.ledger.secrets.append(value)
+        return value
+
+    def script(self, code: str, node: Node) -> Script:
+        """Code may call functions of earlier scripts, so it gets every variable of the flow."""
+        from_environ = (name for name in NAME.findall(code) if name in self.environ)
+        names = dict.fromkeys((*self.variables, *self.overrides, *from_environ))
+        self.ledger.charge(node, weight=len(code) // NODE_WEIGHT + len(names))
+        found = ((name, self.lookup(name)) for name in names)
+        return Script(code=code, variables=tuple((name, value) for name, value in found if value is not None))
 
     def fill(self, node: Scalar) -> str:
         if self.literal or "${" not in node.text:
             return node.text
-        filled = _REFERENCE.sub(lambda found: self._value(found, node), node.text)
-        if len(filled) > MAX_BYTES:
-            raise node.over_limit("With its variables filled in, this value is over 1 MB.", "Shorten it.")
-        return filled
+        try:
+            return "".join([self._filled(part, node) for part in parts(node.text)])
+        except ValueError:
+            problem = "`${` must open `${NAME}`, `${NAME:-default}` or `${{ expression }}`."
+            raise node.error(problem, "Write `\\${` for a literal `${`.") from None
 
-    def _value(self, found: re.Match[str], node: Node) -> str:
-        if found[0] == "\\${":
-            return "${"
-        name = found["name"]
-        if name is None:
-            raise node.error(
-                "`${` must be followed by a variable's name and `}`.", "Write `\\${` for a literal `${`."
-            )
+    def _filled(self, part: str | Variable | Expression, node: Scalar) -> str:
+        if isinstance(part, str):
+            return part
+        if isinstance(part, Variable):
+            value = self._variable(part, node)
+            self.ledger.charge(node, weight=len(value))
+            return value
+        if self.results is not None:
+            return next(self.results)
+        if self.pending is None:
+            raise node.error("An expression can stand only in a step or a variable.", "Use `${NAME}` here.")
+        self.pending.append(self.script(part.code, node))
+        return UNKNOWN
+
+    def _variable(self, variable: Variable, node: Scalar) -> str:
+        name, default = variable
         value = self.lookup(name)
-        if value is None:
-            known = ChainMap(dict(self.overrides), dict(self.variables), dict(self.environ))
-            raise node.error(
-                f"The variable `{name}` is not defined.{did_you_mean(name, known)}",
-                f"Pass --env {name}=..., set it under `env:`, or write `\\${{` for a literal `${{`.",
-                rule="undefined-variable",
-            )
-        self.ledger.charge(node, weight=len(value))
-        return value
+        if default is not None:
+            if not value and looks_secret(name):
+                self.ledger.secrets.append(default)
+            return value or default
+        if value is not None:
+            return value
+        remedy = f"Pass --env {name}=..., set it under `env:`, or write `\\${{` for a literal `${{`."
+        if node.loose:
+            problem = f"The variable `{name}` is not defined, so it reads as the word undefined."
+            self.ledger.warnings.append(node.error(problem, remedy, rule="undefined-variable"))
+            return "undefined"
+        hint = did_you_mean(name, (*self.overrides, *self.variables, *(() if self.maestro else self.environ)))
+        raise node.error(f"The variable `{name}` is not defined.{hint}", remedy, rule="undefined-variable")

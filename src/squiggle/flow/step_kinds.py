@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from squiggle.flow.kinds import FLAG, Kind, Number, Schema
+from squiggle.flow.kinds import FLAG, TEXT, VARIABLES, Kind, Number, Schema
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar, is_blank
-from squiggle.flow.problems import FileError, LimitError, did_you_mean, named
+from squiggle.flow.problems import FileError, did_you_mean, named
 from squiggle.flow.scope import Scope
 from squiggle.flow.shapes import Key, Shape, unknown_key
+from squiggle.model.script_steps import Late, LateChecks, LateStep
 from squiggle.model.steps import Step, Type
 
 OPTIONS = {
     "timeoutMs": Key("timeoutMs", Number(), "How long this step may wait, in milliseconds."),
     "optional": Key("optional", FLAG, "If the step fails, skip it and go on."),
+    "title": Key("title", TEXT, "What results call this step."),
 }
+_UNWRITABLE = "a step that holds an expression can be written only once that is evaluated"
 
 
 class Call(Shape):
@@ -29,6 +32,39 @@ class Call(Shape):
         return {"reference": value.flow.file, **super().given(value)}
 
 
+class Scoped(Shape):
+    """A shape whose `env` is in force for its other keys."""
+
+    def fields(self, node: Pairs, key: str, scope: Scope) -> dict[str, Any]:
+        env = VARIABLES.read(node.values["env"], "env", scope) if "env" in node.values else ()
+        rest = node.only(lambda name: name != "env")
+        return {**super().fields(rest, key, scope.with_variables(dict(env))), "env": env}
+
+
+class EachRound(Kind):
+    """Checks whose expressions are evaluated anew each time, not once with their step."""
+
+    def __init__(self, checks: Kind) -> None:
+        self.checks = checks
+
+    def read(self, node: Node, key: str, scope: Scope) -> Any:
+        checks = scope.maybe_late(lambda inner: self.checks.read(node, key, inner))
+        return (LateChecks(late=checks),) if isinstance(checks, Late) else checks
+
+    def write(self, value: Any) -> Node:
+        if isinstance(value[0], LateChecks):
+            raise ValueError(_UNWRITABLE)
+        return self.checks.write(value)
+
+    def schema(self) -> Schema:
+        return self.checks.schema()
+
+
+def late_step(late: Late[Step]) -> LateStep:
+    like = late.preview
+    return LateStep(kind=like.kind, file=like.file, line=like.line, title=like.title, late=late)
+
+
 class OneStep(Kind):
     def __init__(self, shapes: Mapping[str, Shape]) -> None:
         self.shapes = {name: shape.extended(*OPTIONS.values()) for name, shape in shapes.items()}
@@ -36,6 +72,10 @@ class OneStep(Kind):
     def read(self, node: Node, key: str, scope: Scope) -> Step:
         scope.ledger.charge(node, steps=1)
         name, body = self._split(node)
+        step = scope.maybe_late(lambda inner: self._build(node, name, body, inner))
+        return late_step(step) if isinstance(step, Late) else step
+
+    def _build(self, node: Node, name: str, body: Pairs, scope: Scope) -> Step:
         step: Step = self.shapes[name].build(
             body, name, scope, kind=name, file=node.source.file, line=node.line
         )
@@ -84,6 +124,8 @@ class OneStep(Kind):
         )
 
     def write(self, value: Step) -> Node:
+        if isinstance(value, LateStep):
+            raise ValueError(_UNWRITABLE)
         body = self.shapes[value.kind].write(value)
         if isinstance(body, Pairs) and not body.values:
             return Scalar(value.kind, plain=True)
@@ -119,9 +161,7 @@ class Steps(Kind):
             try:
                 steps.append(self.step.read(item, key, inner))
             except FileError as error:
-                if scope.ledger.problems is None or isinstance(error, LimitError):
-                    raise
-                scope.ledger.problems.append(error)
+                scope.ledger.report(error)
         return tuple(steps)
 
     def write(self, value: tuple[Step, ...]) -> Node:

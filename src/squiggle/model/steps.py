@@ -6,6 +6,8 @@ from msgspec import Struct
 
 Direction = Literal["down", "up", "left", "right"]
 ScrollMode = Literal["gesture", "direct"]
+Trait = Literal["text", "long-text", "square"]
+Grants = tuple[tuple[str, Literal["allow", "deny", "unset"]], ...]
 
 
 class Value(Struct, frozen=True, kw_only=True):
@@ -45,7 +47,23 @@ class Selector(Value, frozen=True, kw_only=True):
     selected: bool | None = None
     focused: bool | None = None
     within: "Selector | None" = None
+    # A negative one counts from the end.
     index: int | None = None
+    # Whole-string, case-blind regular expressions, which also match as plain text.
+    like: str | None = None
+    id_like: str | None = None
+    # Several matches are no error.
+    first: bool = False
+    below: "Selector | None" = None
+    above: "Selector | None" = None
+    left_of: "Selector | None" = None
+    right_of: "Selector | None" = None
+    has_child: "Selector | None" = None
+    has: "tuple[Selector, ...]" = ()
+    width: float | None = None
+    height: float | None = None
+    tolerance: float = 0
+    traits: tuple[Trait, ...] = ()
     # Not a criterion. It covers the scalar, the alias or the whole map, the step's own options included.
     span: Span = Span()
 
@@ -115,6 +133,10 @@ class LooksLike(Check, frozen=True, kw_only=True):
     name: str
     # The share of the pixels that may differ, from 0 to 1.
     threshold: float | None = None
+    # The baseline's path, where the flow gives one in place of the usual.
+    baseline: str | None = None
+    # Compare only this node's part of the screen.
+    crop: Selector | None = None
 
 
 class PlatformIs(Check, frozen=True, kw_only=True):
@@ -130,10 +152,17 @@ class Step(Value, frozen=True, kw_only=True):
     line: int = 0
     timeout_ms: float | None = None
     optional: bool = False
+    # What results call it, if the flow says.
+    title: str | None = None
 
 
 class Launch(Step, frozen=True, kw_only=True):
     clear_state: bool = False
+    clear_keychain: bool = False
+    permissions: Grants = ()
+    arguments: tuple[tuple[str, str], ...] = ()
+    # False leaves a running app as it is.
+    restart: bool = True
 
 
 class Open(Step, frozen=True, kw_only=True):
@@ -189,6 +218,7 @@ class ScrollUntilVisible(Step, frozen=True, kw_only=True):
     target: Selector
     container: Selector | None = None
     direction: Direction | None = None
+    center: bool = False
 
 
 class AnswerAlert(Step, frozen=True, kw_only=True):
@@ -196,7 +226,9 @@ class AnswerAlert(Step, frozen=True, kw_only=True):
 
 
 class Screenshot(Step, frozen=True, kw_only=True):
+    # A relative path that stays inside its folder.
     name: str
+    crop: Selector | None = None
 
 
 class Assert(Step, frozen=True, kw_only=True):
@@ -255,9 +287,14 @@ class Flow(Value, frozen=True, kw_only=True):
     name: str
     file: str
     steps: tuple[Step, ...]
+    # Run once `steps` have passed or failed. The `before` hook is at the head of `steps`.
+    after: tuple[Step, ...] = ()
     tags: tuple[str, ...] = ()
     config: FlowConfig = FlowConfig()
     prerequisite: "Flow | None" = None
     reuse_prerequisite: bool = False
     # The `secret` text and the values of secret-looking variables that it, its subflows or prerequisite use.
     secrets: tuple[str, ...] = ()
+    maestro: bool = False
+    # What it or its subflows say to no effect, each with its file and line.
+    warnings: tuple[str, ...] = ()

@@ -1,9 +1,12 @@
 """The keys of an `assert` and of a condition."""
 
-from squiggle.flow.kinds import COUNT, TEXT, Choice, Data, FileName, ListOf, Method, Number
+from squiggle.flow.file_kinds import NearbyPath
+from squiggle.flow.kinds import ANY_TEXT, COUNT, TEXT, Choice, Data, FileName, ListOf, Method, Number
 from squiggle.flow.shapes import Checks, Inline, Key, Shape, Wrapped
 from squiggle.flow.vocabulary.selectors import SELECTOR
 from squiggle.model import steps as model
+from squiggle.model.device_steps import AppearanceIs
+from squiggle.model.script_steps import Truthy
 
 STATUS = Number(100, 599, whole=True)
 
@@ -69,6 +72,10 @@ _SCREENSHOT = Shape(
     [
         Key("name", FileName(), "The baseline's name.", required=True),
         Key("threshold", Number(0, 1), "The share of the pixels that may differ."),
+        Key(
+            "baseline", NearbyPath(must_exist=False), "The baseline's path from this file, if not the usual."
+        ),
+        Key("crop", SELECTOR, "Compare only this part of the screen."),
     ],
     shorthand="name",
 )
@@ -77,6 +84,7 @@ _VISIBLE = Key("visible", Wrapped(model.Visible, "target", SELECTOR), "A person 
 _NOT_VISIBLE = Key(
     "notVisible", Wrapped(model.NotVisible, "target", SELECTOR), "No match can be seen on the settled app."
 )
+_TRUTHY = Key("truthy", Wrapped(Truthy, "value", ANY_TEXT), "This is not empty, false, 0, null or undefined.")
 
 ASSERTS = Checks.of(
     Key("route", Wrapped(model.RouteIs, "route", TEXT), "The current route's name or path."),
@@ -89,6 +97,10 @@ ASSERTS = Checks.of(
     Key("rerenders", _RERENDERS, "Renders of a component since the flow began."),
     Key("droppedFrames", _DROPPED_FRAMES, "Dropped frames since the flow began."),
     Key("screenshot", _SCREENSHOT, "The screen looks like a committed baseline."),
+    Key(
+        "appearance", Wrapped(AppearanceIs, "appearance", Choice("light", "dark")), "The device's appearance."
+    ),
+    _TRUTHY,
 )
 
 CONDITIONS = Checks.of(
@@ -97,6 +109,7 @@ CONDITIONS = Checks.of(
         Wrapped(model.PlatformIs, "platform", Choice("ios", "android", "web")),
         "The device's kind.",
     ),
+    _TRUTHY,
     _VISIBLE,
     _NOT_VISIBLE,
 )

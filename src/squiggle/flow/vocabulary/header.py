@@ -3,7 +3,8 @@
 from squiggle.flow.kinds import FLAG, MILLISECONDS, TEXT, VARIABLES, Choice, ListOf
 from squiggle.flow.shapes import Key, Shape
 from squiggle.flow.step_kinds import Call
-from squiggle.flow.vocabulary.steps import STEPS, SUBFLOW
+from squiggle.flow.vocabulary.control import SUBFLOW
+from squiggle.flow.vocabulary.steps import STEPS
 from squiggle.model.steps import FlowConfig
 
 CONFIG = Shape(
@@ -33,8 +34,11 @@ HEADER = Shape(
         Key("description", TEXT, "What the flow is for."),
         Key("tags", ListOf(TEXT), "Labels by which a suite picks flows."),
         Key("env", VARIABLES, "Variables. --env and a caller's `run` win over these."),
+        Key("ownEnv", VARIABLES, "Variables that only --env wins over."),
         Key("prerequisite", PREREQUISITE, "A flow that runs first."),
         Key("config", CONFIG, "How the flow runs."),
+        Key("before", STEPS, "Steps that run first."),
+        Key("after", STEPS, "Steps that run last, even after a failure."),
         Key("steps", STEPS, "What to do and to check, in order.", required=True),
     ],
 )

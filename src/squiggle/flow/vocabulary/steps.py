@@ -1,31 +1,25 @@
-"""The steps."""
+"""The steps that act on the app and check it, and the whole table of steps."""
 
+from squiggle.flow.file_kinds import ArtifactName
 from squiggle.flow.kinds import (
     ANY_TEXT,
-    COUNT,
     FLAG,
     MILLISECONDS,
     TEXT,
-    VARIABLES,
-    Choice,
-    FileName,
     Json,
     KeyName,
     Method,
     Number,
     TextMap,
 )
-from squiggle.flow.shapes import Inline, Key, Named, Shape
-from squiggle.flow.step_kinds import Call, OneStep, Steps
-from squiggle.flow.vocabulary.checks import ASSERTS, CONDITIONS, STATUS
+from squiggle.flow.shapes import Inline, Key, Shape
+from squiggle.flow.step_kinds import OneStep
+from squiggle.flow.vocabulary.checks import ASSERTS, STATUS
+from squiggle.flow.vocabulary.control import CONTROL_SHAPES, STEP, STEPS
+from squiggle.flow.vocabulary.device import DEVICE_SHAPES, DIRECTION, GRANTS
 from squiggle.flow.vocabulary.selectors import SELECTOR, SELECTOR_KEYS
 from squiggle.model import steps as model
 
-STEP = Named("step")
-STEPS = Steps(STEP)
-SUBFLOW = Key("flow", TEXT, "A flow's name, or its path from this file.", required=True, to="reference")
-
-_DIRECTION = Choice("down", "up", "left", "right")
 _IN = Key("in", SELECTOR, "The list. Default: the main one.", to="container")
 
 
@@ -36,7 +30,13 @@ def _tap(doc: str, **fixed: object) -> Shape:
 SHAPES: dict[str, Shape] = {
     "launch": Shape(
         model.Launch,
-        [Key("clearState", FLAG, "Clear the app's stored data first.")],
+        [
+            Key("clearState", FLAG, "Clear the app's stored data first."),
+            Key("clearKeychain", FLAG, "Clear the keychain first, where there is one."),
+            Key("permissions", GRANTS, "Permissions to set first."),
+            Key("arguments", TextMap(), "Launch arguments."),
+            Key("restart", FLAG, "False leaves a running app as it is."),
+        ],
         "Restart the app and wait for its first screen.",
     ),
     "open": Shape(
@@ -72,7 +72,7 @@ SHAPES: dict[str, Shape] = {
         model.Swipe,
         [
             Key("on", SELECTOR, "Where to swipe. Default: the screen."),
-            Key("direction", _DIRECTION, "The way the finger moves.", required=True),
+            Key("direction", DIRECTION, "The way the finger moves.", required=True),
         ],
         "Swipe.",
         shorthand="direction",
@@ -89,7 +89,7 @@ SHAPES: dict[str, Shape] = {
         model.Scroll,
         [
             _IN,
-            Key("direction", _DIRECTION, "Where to go. Default: forward along the list."),
+            Key("direction", DIRECTION, "Where to go. Default: forward along the list."),
             Key("by", Number(), "How far, in points."),
         ],
         "Scroll a list.",
@@ -100,7 +100,8 @@ SHAPES: dict[str, Shape] = {
         [
             Key("target", SELECTOR, "What to bring wholly into view.", required=True),
             _IN,
-            Key("direction", _DIRECTION, "Where to look. Default: forward along the list."),
+            Key("direction", DIRECTION, "Where to look. Default: forward along the list."),
+            Key("center", FLAG, "Then bring it as near to the list's middle as the list allows."),
         ],
         "Scroll until something is in view.",
         shorthand="target",
@@ -128,32 +129,12 @@ SHAPES: dict[str, Shape] = {
     ),
     "screenshot": Shape(
         model.Screenshot,
-        [Key("name", FileName(), "The picture's name.", required=True)],
+        [
+            Key("name", ArtifactName(), "The picture's name.", required=True),
+            Key("crop", SELECTOR, "Keep only this part of the screen."),
+        ],
         "Save a picture of the screen.",
         shorthand="name",
-    ),
-    "run": Call(
-        model.Run,
-        [SUBFLOW, Key("env", VARIABLES, "Variables for that flow alone.")],
-        "Run another flow.",
-        shorthand="flow",
-    ),
-    "if": Shape(
-        model.If,
-        [
-            Inline("condition", CONDITIONS),
-            Key("then", STEPS, "The steps to run if the condition holds.", required=True),
-            Key("else", Steps(STEP, may_be_empty=True), "The steps to run otherwise.", to="otherwise"),
-        ],
-        "Choose steps by a condition, judged once on the settled screen.",
-    ),
-    "repeat": Shape(
-        model.Repeat,
-        [
-            Key("times", COUNT, "How many rounds.", required=True),
-            Key("steps", STEPS, "The steps of one round.", required=True),
-        ],
-        "Run steps several times.",
     ),
     "goal": Shape(
         model.Goal,
@@ -166,4 +147,7 @@ SHAPES: dict[str, Shape] = {
     "assert": Shape(model.Assert, [Inline("checks", ASSERTS)], "Check the app. All keys must hold."),
 }
 
+SHAPES |= CONTROL_SHAPES | DEVICE_SHAPES
 STEP.kind = OneStep(SHAPES)
+
+__all__ = ["SHAPES", "STEP", "STEPS"]

@@ -1,0 +1,1 @@
+"""Maestro files, translated node by node into our own language."""

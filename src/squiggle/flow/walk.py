@@ -1,0 +1,43 @@
+"""Going through every step of a flow without running it."""
+
+from collections.abc import Iterable, Iterator
+
+from squiggle.model.script_steps import Group, LateChecks, LateStep, Retry, While
+from squiggle.model.steps import Check, Flow, If, PlatformIs, Repeat, Run, Step
+
+
+def flow_steps(flow: Flow, platform: str | None = None) -> Iterator[Step]:
+    """The steps of a flow, its prerequisite and its hooks, at every depth.
+
+    With a platform, those that a condition keeps from running there are left out.
+    """
+    if flow.prerequisite:
+        yield from flow_steps(flow.prerequisite, platform)
+    yield from all_steps((*flow.steps, *flow.after), platform)
+
+
+def all_steps(steps: Iterable[Step], platform: str | None = None) -> Iterator[Step]:
+    for each in steps:
+        step = each.late.preview if isinstance(each, LateStep) else each
+        yield step
+        if isinstance(step, Run):
+            yield from flow_steps(step.flow, platform)
+        elif isinstance(step, If):
+            verdict = _known(step.condition, platform)
+            yield from all_steps(() if verdict is False else step.then, platform)
+            yield from all_steps(() if verdict else step.otherwise, platform)
+        elif isinstance(step, While):
+            yield from all_steps(() if _known(step.condition, platform) is False else step.steps, platform)
+        elif isinstance(step, Repeat | Retry | Group):
+            yield from all_steps(step.steps, platform)
+
+
+def _known(condition: tuple[Check, ...], platform: str | None) -> bool | None:
+    """What a condition comes to, if the platform alone decides it."""
+    if platform is None:
+        return None
+    checks = condition[0].late.preview if condition and isinstance(condition[0], LateChecks) else condition
+    named = [check.platform for check in checks if isinstance(check, PlatformIs)]
+    if any(each != platform and each.isalpha() for each in named):
+        return False
+    return True if named == [platform] and len(checks) == 1 else None
