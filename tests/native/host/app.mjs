@@ -1,0 +1,134 @@
+// One life of the app's JavaScript, and the native state that ends with it.
+import vm from 'node:vm';
+
+import { fabricUIManager } from './fabric.mjs';
+import { Loop } from './loop.mjs';
+import { installExpo } from './modules/expo.mjs';
+import { nativeModules } from './modules/index.mjs';
+import { Finger } from './touch.mjs';
+import { ROOT_TAG, Tree } from './tree.mjs';
+import { BEHAVIOURS } from './views/index.mjs';
+import { Keyboard } from './views/keyboard.mjs';
+
+export function newRuntime() {
+  const global = vm.createContext(vm.constants.DONT_CONTEXTIFY);
+  global.global = global;
+  return global;
+}
+
+export class App {
+  state = 'loading';
+  redBox = null;
+  alerts = [];
+  // What must be ended when the app's JavaScript is.
+  sockets = new Set();
+  global = newRuntime();
+  loop = new Loop((error) => this.threw(error));
+  #callable = new Map();
+  #rejections = new Map();
+  #rejectionTracker = null;
+
+  constructor(host) {
+    this.host = host;
+    this.phone = host.phone;
+    this.ios = host.platform === 'ios';
+    this.tree = new Tree(this);
+    this.keyboard = new Keyboard(this);
+    this.finger = new Finger(this);
+  }
+
+  start(bundle) {
+    if (this.host.app !== this) return;
+    this.bundle = bundle;
+    Object.assign(this.global, this.loop.globals(), {
+      RN$Bridgeless: true,
+      RN$registerCallableModule: (name, factory) => this.#callable.set(name, factory),
+      __nativeComponentRegistry__hasComponent: (name) => name in BEHAVIOURS,
+      // The interop layer for legacy view managers, of which there are none.
+      RN$LegacyInterop_UIManager_getConstants: () => ({}),
+      RN$LegacyInterop_UIManager_getConstantsForViewManager: () => null,
+      nativeFabricUIManager: fabricUIManager(this),
+      nativeModuleProxy: nativeModules(this),
+      nativeLoggingHook: (message) => console.error(message),
+      HermesInternal: Object.freeze({
+        hasPromise: () => true,
+        useEngineQueue: () => true,
+        getRuntimeProperties: () => ({}),
+        enablePromiseRejectionTracker: (options) => (this.#rejectionTracker = options),
+      }),
+      // Hermes has these, and V8 leaves them to its embedder.
+      TextEncoder,
+      atob,
+      btoa,
+    });
+    delete this.global.console;
+    if (bundle.expo) installExpo(this);
+    vm.runInContext(bundle.code, this.global, { filename: bundle.url });
+    this.loop.post(() => {
+      const registry = this.global.RN$AppRegistry;
+      const name = registry?.getAppKeys().find((key) => key !== 'LogBox');
+      if (!name) return this.fail(new Error(this.redBox ?? 'No application has been registered.'));
+      registry.runApplication(name, { rootTag: ROOT_TAG, initialProps: {}, fabric: true });
+      this.state = 'running';
+    });
+    if (this.global.__DEV__ && /^http/.test(bundle.url)) {
+      const { hostname, port, pathname } = new URL(bundle.url);
+      this.call('HMRClient', 'setup', this.host.platform, pathname.slice(1), hostname, Number(port), true, 'http');
+    }
+  }
+
+  stop() {
+    this.loop.stop();
+    this.sockets.forEach((end) => end());
+  }
+
+  fail(error) {
+    console.error(error.stack ?? error);
+    this.state = 'failed';
+    this.redBox = error.message;
+  }
+
+  threw(error) {
+    // Errors made outside the app's realm are the host's own faults.
+    if (error instanceof Error || !this.global.ErrorUtils) {
+      console.error(error);
+      process.exit(70);
+    }
+    this.global.ErrorUtils.reportFatalError(error);
+  }
+
+  // Hermes waits before it calls a rejection unhandled, and less long for a programming error.
+  rejected(error, promise) {
+    const delay = ['TypeError', 'ReferenceError', 'RangeError'].includes(error?.name) ? 100 : 2000;
+    const report = () => this.loop.post(() => this.#rejectionTracker?.onUnhandled(0, error));
+    this.#rejections.set(promise, setTimeout(report, delay));
+  }
+
+  handled(promise) {
+    clearTimeout(this.#rejections.get(promise));
+    this.#rejections.delete(promise);
+  }
+
+  call(module, method, ...args) {
+    this.loop.post(() => this.#callable.get(module)()[method](...args));
+  }
+
+  emit(event, payload) {
+    this.call('RCTDeviceEventEmitter', 'emit', event, payload);
+  }
+
+  /** Call a native method's callback, which is never synchronous. */
+  reply(callback, ...args) {
+    this.loop.post(() => callback(...args));
+  }
+
+  /** A native method's promise, settled on the JavaScript thread. */
+  promise(value) {
+    return new this.global.Promise((resolve, reject) => {
+      Promise.resolve(value).then(
+        (result) => this.reply(resolve, result),
+        (error) => this.reply(reject, new this.global.Error(error.message)),
+      );
+    });
+  }
+}

@@ -1,0 +1,103 @@
+// The control socket: what a finger, a keyboard and the operating system can do to the app.
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { crc32, deflateSync } from 'node:zlib';
+
+import { accessibilityTree } from './accessibility.mjs';
+import { contains, FRAME_MS } from './phones.mjs';
+import { pressBack } from './views/modal.mjs';
+
+const SWIPE_STEPS = 8;
+
+function blankPng({ width, height, scale }) {
+  const [columns, rows] = [width, height].map((points) => Math.round(points * scale));
+  const word = (number) => Buffer.from(Uint32Array.of(number).buffer).swap32();
+  const chunk = (type, data) => {
+    const body = Buffer.concat([Buffer.from(type), data]);
+    return Buffer.concat([word(data.length), body, word(crc32(body))]);
+  };
+  const pixels = Buffer.alloc((columns + 1) * rows, 0xff);
+  for (let row = 0; row < rows; row++) pixels[row * (columns + 1)] = 0;
+  return Buffer.concat([
+    Buffer.from('89504e470d0a1a0a', 'hex'),
+    chunk('IHDR', Buffer.concat([word(columns), word(rows), Buffer.of(8, 0, 0, 0, 0)])),
+    chunk('IDAT', deflateSync(pixels)),
+    chunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+function operations(host) {
+  const { width, height, scale } = host.phone;
+  const onScreen = (x, y) => {
+    if (!contains({ x: 0, y: 0, width, height }, { x, y })) throw new Error(`(${x}, ${y}) is off the screen`);
+    return { x, y };
+  };
+  return {
+    status() {
+      const { state, keyboard } = host.app;
+      return { pid: process.pid, platform: host.platform, state, width, height, scale, keyboard: keyboard.frame };
+    },
+    touch({ phase, x, y }) {
+      if (!['down', 'move', 'up'].includes(phase)) throw new Error(`no such phase: ${phase}`);
+      host.app.finger[phase](onScreen(x, y));
+    },
+    async tap({ x, y, holdMs = 0 }) {
+      host.app.finger.down(onScreen(x, y));
+      await sleep(holdMs);
+      host.app.finger.up({ x, y });
+    },
+    async swipe({ x, y, toX, toY, durationMs = 0 }) {
+      const end = onScreen(toX, toY);
+      host.app.finger.down(onScreen(x, y));
+      const steps = Math.max(SWIPE_STEPS, Math.round(durationMs / FRAME_MS));
+      for (let step = 1; step <= steps; step++) {
+        await sleep(durationMs / steps);
+        host.app.finger.move({ x: x + ((toX - x) * step) / steps, y: y + ((toY - y) * step) / steps });
+      }
+      host.app.finger.up(end);
+    },
+    async text({ text }) {
+      for (const character of text) {
+        host.app.keyboard.type(character);
+        await sleep(0);
+      }
+    },
+    key: ({ key }) => void (key === 'Back' && !host.app.ios ? pressBack(host.app) : host.app.keyboard.press(key)),
+    link({ url }) {
+      host.app.emit('url', { url });
+    },
+    appearance({ scheme }) {
+      host.scheme = scheme;
+      host.app.emit('appearanceChanged', { colorScheme: scheme });
+    },
+    reload: () => void host.load(),
+    tree: () => ({ tree: accessibilityTree(host.app) }),
+    screenshot: () => ({ png: blankPng(host.phone).toString('base64') }),
+  };
+}
+
+export function serveControl(host) {
+  const known = operations(host);
+  const answer = async (line) => {
+    try {
+      const request = JSON.parse(line);
+      if (!Object.hasOwn(known, request.op)) throw new Error(`no such op: ${request.op}`);
+      return { ok: true, ...(await known[request.op](request)) };
+    } catch (error) {
+      return { ok: false, error: error.message };
+    }
+  };
+  rmSync(host.control, { force: true });
+  createServer({ allowHalfOpen: true }, async (socket) => {
+    const lines = createInterface({ input: socket }).on('error', () => socket.destroy());
+    socket.on('error', () => socket.destroy());
+    try {
+      for await (const line of lines) socket.write(`${JSON.stringify(await answer(line))}\n`);
+      socket.end();
+    } catch {
+      // The caller went away without its answer.
+    }
+  }).listen(host.control);
+}

@@ -1,0 +1,71 @@
+// The native components that the host models. Each has any of:
+//   virtual             it has no layout of its own
+//   style(view)         the style that native state adds
+//   measure(view, w)    its content's size
+//   updated, laidOut, unmounted(view)
+//   origin(view)        it is presented above the app, at this point
+//   detached(view)      it is in the shadow tree but not on the screen
+//   control(view, at)   what a real tap there does without JavaScript
+//   describe, chrome    its accessibility element, and those of its native parts
+//   commands
+import { ignored } from '../unmodelled.mjs';
+import { input } from './input.mjs';
+import { modal } from './modal.mjs';
+import { safeAreaProvider, safeAreaView } from './safe-area.mjs';
+import { header, headerSubview, modalScreen, screen, stack } from './screens.mjs';
+import { scrollView } from './scroll.mjs';
+import { paragraph } from './text.mjs';
+
+// Android's ripples and an image's pixels are not drawn.
+const plain = { commands: ignored('hotspotUpdate', 'setPressed') };
+const image = { describe: () => ({ role: 'image' }) };
+
+const isOn = (view) => view.on ?? Boolean(view.props.value ?? view.props.on);
+const setOn = (view, on) => (view.on = on);
+const toggle = {
+  measure: () => ({ width: 51, height: 31 }),
+  updated: (view) => setOn(view, undefined),
+  describe: (view) => ({ role: 'switch', checked: isOn(view) }),
+  control: (view) =>
+    view.props.disabled || view.props.enabled === false
+      ? null
+      : () => view.emit('topChange', { value: setOn(view, !isOn(view)) }),
+  commands: { setValue: setOn, setNativeValue: setOn },
+};
+
+export const BEHAVIOURS = {
+  RootView: {},
+  RCTView: plain,
+  DebuggingOverlay: plain,
+  RCTImageView: image,
+  ActivityIndicatorView: plain,
+  RCTActivityIndicatorView: plain,
+  AndroidProgressBar: plain,
+  RCTText: paragraph,
+  RCTVirtualText: { virtual: true },
+  RCTRawText: { virtual: true },
+  RCTScrollView: scrollView,
+  AndroidHorizontalScrollView: scrollView,
+  RCTScrollContentView: plain,
+  AndroidHorizontalScrollContentView: plain,
+  RCTSinglelineTextInputView: input,
+  RCTMultilineTextInputView: input,
+  AndroidTextInput: input,
+  RCTSwitch: toggle,
+  AndroidSwitch: toggle,
+  RCTModalHostView: modal,
+  ModalHostView: modal,
+  RCTSafeAreaView: safeAreaView,
+  RNCSafeAreaProvider: safeAreaProvider,
+  RNCSafeAreaView: safeAreaView,
+  RNSScreenStack: stack,
+  RNSScreen: screen,
+  RNSModalScreen: modalScreen,
+  RNSScreenContainer: plain,
+  RNSScreenNavigationContainer: plain,
+  RNSScreenContentWrapper: plain,
+  RNSScreenStackHeaderConfig: header,
+  RNSScreenStackHeaderSubview: headerSubview,
+  RNGestureHandlerRootView: plain,
+  RNGestureHandlerButton: plain,
+};
