@@ -113,5 +113,5 @@ def test_worklets_capture_nothing_new(tmp_path):
     source = "export function Draw() { 'worklet'; return <b />; }\nexport const A = () => <i />;"
     (tmp_path / "draw.tsx").write_text(source)
     told = transform(source, file=str(tmp_path / "draw.tsx"))
-    worklet = r'code: "(.*)"'
+    worklet = r'code: ?"(.*?)",'
     assert re.findall(worklet, told["code"]) == re.findall(worklet, told["plain"]) != []

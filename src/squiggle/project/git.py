@@ -4,19 +4,19 @@ import subprocess
 from pathlib import Path
 
 
-def would_commit(root: Path, paths: list[str]) -> list[str] | None:
-    """Those of `paths` that are tracked or not ignored. None outside a repository, or with no git."""
+def is_ignored(root: Path, path: str) -> bool:
+    """An ignore rule covers the path, whether or not it exists or is tracked."""
+    return _check_ignore(root, "--no-index", path) == 0
+
+
+def would_commit(root: Path, path: str) -> bool:
+    """The path is in a repository, and tracked or not ignored."""
+    return _check_ignore(root, path) == 1
+
+
+def _check_ignore(root: Path, *arguments: str) -> int | None:
     try:
-        done = subprocess.run(
-            ["git", "check-ignore", "-z", "--stdin"],
-            input="\0".join(paths).encode(),
-            cwd=root,
-            capture_output=True,
-            check=False,
-        )
+        command = ["git", "check-ignore", "-q", *arguments]
+        return subprocess.run(command, cwd=root, capture_output=True, check=False).returncode
     except FileNotFoundError:
         return None
-    if done.returncode > 1:
-        return None
-    ignored = done.stdout.decode().split("\0")
-    return [path for path in paths if path not in ignored]

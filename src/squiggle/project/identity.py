@@ -70,7 +70,7 @@ def _update_env_file(root: Path, identity: Identity) -> None:
         return
     from squiggle.project.git import would_commit
 
-    if not would_commit(root, [ENV_FILE]):
+    if not would_commit(root, ENV_FILE):
         write_atomically(path, after, mode=0o600)
 
 

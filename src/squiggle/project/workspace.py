@@ -31,6 +31,11 @@ def installed_package(root: Path, name: str) -> Path | None:
     return next((path for path in candidates if (path / "package.json").is_file()), None)
 
 
+def installed_version(root: Path, name: str) -> str | None:
+    folder = installed_package(root, name)
+    return str(read_manifest(folder).get("version")) if folder else None
+
+
 def workspace_root(root: Path) -> Path:
     return next((folder for folder in root.parents if root in members(folder)), root)
 

@@ -1,0 +1,66 @@
+"""`init`."""
+
+import difflib
+import os.path
+
+from squiggle.ops.catalogue.setup import Change, Init, Initialised
+from squiggle.ops.context import Context
+from squiggle.project.app import PROJECT_DIR
+from squiggle.project.setup.managers import install_command
+from squiggle.project.setup.plan import Plan
+from squiggle.project.setup.target import Target, find_target
+from squiggle.project.setup.wiring import carry_out, plan_wiring
+
+
+def init(context: Context, given: Init) -> Initialised:
+    target = find_target(context.cwd, given.app_dir)
+    wiring = plan_wiring(target, device=given.device, web=given.web)
+    if not given.dry_run:
+        carry_out(wiring, context.env, context.report, install=not given.no_install)
+
+    instructions = list(wiring.plan.instructions)
+    install = install_command(wiring.manager) if wiring.needs_install else None
+    if install and given.no_install:
+        instructions.append(f"Run `{install}`.")
+    if wiring.device == "web" and not target.is_expo and not given.web:
+        instructions.append(
+            "The web device needs Expo. Choose another with `squiggle init --device android`."
+        )
+    return Initialised(
+        root=str(target.root),
+        kind="expo" if target.is_expo else "bare",
+        package_manager=wiring.manager,
+        device=wiring.device,
+        adapters=target.adapters,
+        dry_run=given.dry_run,
+        changes=changes_of(wiring.plan),
+        install=None if given.no_install else install,
+        instructions=instructions,
+        web_packages=_web_packages(target, added=given.web),
+    )
+
+
+def _web_packages(target: Target, *, added: bool) -> list[str]:
+    return target.missing_web_packages if target.is_expo and not added else []
+
+
+def changes_of(plan: Plan) -> list[Change]:
+    changes = []
+    for edit in plan.edits.values():
+        path = os.path.relpath(edit.path, plan.root)
+        diff = None
+        if edit.before is not None and edit.after is not None and not path.startswith(PROJECT_DIR):
+            before, after = (
+                each.decode("utf-8-sig", "replace").splitlines() for each in (edit.before, edit.after)
+            )
+            lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
+            diff = "\n".join(line for line in lines if not line.startswith("@@"))
+        changes.append(
+            Change(
+                path=path,
+                action="create" if edit.before is None else "delete" if edit.after is None else "edit",
+                reason="; ".join(edit.reasons),
+                diff=diff,
+            )
+        )
+    return changes
