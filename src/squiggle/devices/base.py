@@ -90,6 +90,25 @@ class Element(Struct, frozen=True, kw_only=True):
     children: "tuple[Element, ...]" = ()
 
 
+class Vitals(Struct, frozen=True, kw_only=True):
+    """What the injected agent measures. Frames are the main thread's, since the process began."""
+
+    resident_bytes: int | None
+    started_ms: int | None
+    frames: int | None
+    dropped_frames: int | None
+    longest_frame_ms: int | None
+
+
+class Feature(Struct, frozen=True):
+    """Something that a device of its kind may or may not have, depending on the machine."""
+
+    name: str
+    present: bool
+    detail: str
+    remedy: str | None = None
+
+
 class Input(ABC):
     """Real input. Points are in the viewport, and the caller has checked that."""
 
@@ -147,6 +166,14 @@ class Device(ABC):
     @abstractmethod
     async def close(self) -> None:
         """End all that was started for this device."""
+
+    async def features(self) -> list[Feature]:
+        """For `up` and `doctor`, about the app as it is now running."""
+        return []
+
+    async def vitals(self) -> Vitals | None:
+        """None where no agent is in the app."""
+        return None
 
     def unsupported(self, capability: Capability) -> SquiggleError:
         """The error for an operation that this device lacks."""
