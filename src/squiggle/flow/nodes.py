@@ -119,6 +119,8 @@ def parse_documents(text: str, file: str = "") -> list[Node]:
     except yaml.MarkedYAMLError as error:
         mark, opened = error.problem_mark, error.context_mark
         line = mark.line + 1 if mark else 0
+        if "nesting depth" in str(error.problem):
+            raise _too_deep(Node(source=Source(file), line=line)) from None
         since = f" ({error.context}, from line {opened.line + 1})" if opened else ""
         remedy = f"Indent with spaces, and close each bracket and quote. {QUOTE_IT}"
         raise FileError(

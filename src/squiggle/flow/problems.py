@@ -29,7 +29,10 @@ class LimitError(FileError):
 
 def nearest(name: str, valid: Iterable[str]) -> str | None:
     by_folded = {each.casefold(): each for each in valid}
-    found = get_close_matches(name[:80].casefold(), by_folded, n=1)
+    folded = name[:80].casefold()
+    # Swapped letters in a short word are the commonest slip, and score badly as a sequence.
+    found = [each for each in by_folded if len(each) == len(folded) and sorted(each) == sorted(folded)]
+    found = get_close_matches(folded, found or by_folded, n=1, cutoff=0.5 if found else 0.6)
     return by_folded[found[0]] if found else None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from squiggle.flow.kinds import SCALAR, Kind, Schema
+from squiggle.flow.kinds import SCALAR, Kind, ListOf, Schema
 from squiggle.flow.nodes import QUOTE_IT, Node, Pairs, Scalar, is_blank
 from squiggle.flow.problems import FileError, did_you_mean, named
 from squiggle.flow.scope import Scope
@@ -70,14 +70,18 @@ class Shape(Kind):
     def may_be_bare(self) -> bool:
         return not (self.needs or any(part.required for part in self.parts))
 
+    @cached_property
+    def takes_list(self) -> bool:
+        return self.shorthand is not None and isinstance(self.keys[self.shorthand].kind, ListOf)
+
     def pairs(self, node: Node, key: str) -> Pairs:
         if isinstance(node, Pairs):
             for name in node.values:
                 if name not in self.keys:
                     raise unknown_key(node, name, key, self.keys)
             return node
-        if isinstance(node, Scalar) and (node.blank or self.shorthand):
-            values: dict[str, Node] = {} if node.blank else {str(self.shorthand): node}
+        if is_blank(node) or (self.shorthand and (isinstance(node, Scalar) or self.takes_list)):
+            values: dict[str, Node] = {} if is_blank(node) else {str(self.shorthand): node}
             return Pairs(values, source=node.source, line=node.line, start=node.start, end=node.end)
         forms = "text or a map" if self.shorthand else "a map"
         raise node.error(f"`{key}` must be {forms}.", f"It takes {', '.join(self.keys)}.")
@@ -146,7 +150,8 @@ class Shape(Kind):
             as_map["allOf"] = rules
         forms = [as_map, *([{"type": "null"}] if self.may_be_bare else [])]
         if self.shorthand:
-            forms.append({"allOf": [SCALAR, self.keys[self.shorthand].kind.schema()]})
+            types = {"type": [*SCALAR["type"], "array"]} if self.takes_list else SCALAR
+            forms.append({"allOf": [types, self.keys[self.shorthand].kind.schema()]})
         return {"anyOf": forms} if len(forms) > 1 else as_map
 
     def extended(self, *parts: Key | Inline) -> "Shape":
