@@ -5,9 +5,11 @@ import hashlib
 import importlib
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from squiggle.devices.base import Device, DeviceRequest, Report, Uplink
+from squiggle.devices.lease import lease
 from squiggle.project.app import Project
 from squiggle.project.metro import Metros
 
@@ -17,10 +19,9 @@ if TYPE_CHECKING:
 
 def lease_key(project: Project, request: DeviceRequest) -> str:
     """Names the device that `request` asks for, without starting or asking anything."""
-    if request.kind == "web":
-        app = hashlib.sha256(os.fsencode(project.root.resolve())).hexdigest()[:8]
-        return f"web-{app}-{request.slot}"
-    return request.udid or f"{request.kind}-default"
+    app = hashlib.sha256(os.fsencode(project.root.resolve())).hexdigest()[:8]
+    name = request.udid if request.udid and request.kind != "web" else request.kind
+    return f"{name}-{app}-{request.slot}"
 
 
 class DevicePool:
@@ -31,6 +32,7 @@ class DevicePool:
         self._env = env
         self._browsers: Browsers | None = None
         self._devices: dict[str, tuple[DeviceRequest, Device]] = {}
+        self._reserved: dict[str, ExitStack] = {}
         self._opening = asyncio.Lock()
 
     async def get(self, request: DeviceRequest, report: Report) -> Device:
@@ -41,8 +43,7 @@ class DevicePool:
                 opened_for, device = self._devices[key]
                 if opened_for == request and not device.lost.done():
                     return device
-                del self._devices[key]
-                await device.close()
+                await self._close(key)
             device = await self._open(key, request, report)
             self._devices[key] = request, device
             return device
@@ -53,6 +54,7 @@ class DevicePool:
             device: Device = await native.open_device(
                 self._project, self._uplink, request, self.metros, report
             )
+            await self._reserve(key, device)
             return device
 
         from squiggle.devices.web.browser import Browsers
@@ -65,9 +67,21 @@ class DevicePool:
         metro = await self.metros.get(request.build, report)
         return await WebDevice.open(key, browser, metro, self._uplink)
 
+    async def _reserve(self, key: str, device: Device) -> None:
+        """Hold a simulator or phone while it is open, since other apps and other requests can name it too."""
+        for other in [other for other, (_, each) in self._devices.items() if each.id == device.id]:
+            with lease(other):
+                await self._close(other)
+        reserved = ExitStack()
+        reserved.enter_context(lease(device.id, f"{self._project.root}, until `squiggle down` is run there"))
+        self._reserved[key] = reserved
+
+    async def _close(self, key: str) -> None:
+        with self._reserved.pop(key, ExitStack()):
+            await self._devices.pop(key)[1].close()
+
     async def close(self) -> None:
-        devices, self._devices = self._devices, {}
         try:
-            await asyncio.gather(*(device.close() for _, device in devices.values()))
+            await asyncio.gather(*(self._close(key) for key in list(self._devices)))
         finally:
             await asyncio.gather(self.metros.close(), *([self._browsers.close()] if self._browsers else []))

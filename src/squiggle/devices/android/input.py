@@ -1,0 +1,77 @@
+"""Real input and the accessibility tree, through the device's shell."""
+
+import asyncio
+import re
+
+from squiggle.devices.android.adb import Adb
+from squiggle.devices.android.hierarchy import parse_hierarchy
+from squiggle.devices.base import Element
+from squiggle.devices.native.touch import TouchInput, cannot_send
+from squiggle.model.errors import DeviceError
+from squiggle.model.events import Point
+
+_KEYS = {
+    "enter": 66, "escape": 111, "backspace": 67, "tab": 61, "space": 62, "delete": 112,
+    "arrowup": 19, "arrowdown": 20, "arrowleft": 21, "arrowright": 22,
+    "home": 3, "back": 4, "volume up": 24, "volume down": 25, "power": 26, "lock": 223,
+}  # fmt: skip
+_DUMP = "/data/local/tmp/squiggle-window.xml"
+
+
+class AndroidInput(TouchInput):
+    def __init__(self, adb: Adb) -> None:
+        self._adb = adb
+        # Pixels to a point.
+        self._scale = 0.0
+
+    async def _measure_screen(self) -> Point:
+        density, displays = await asyncio.gather(
+            self._adb.shell("wm", "density"), self._adb.shell("dumpsys", "window", "displays")
+        )
+        # An override follows the physical value. `cur` is the size as the screen is now turned.
+        densities = re.findall(r"density: (\d+)", density.text)
+        size = re.search(r"\bcur=(\d+)x(\d+)", displays.text)
+        if not densities or not size:
+            raise DeviceError("The Android device does not report its screen.", "Wait until it has booted.")
+        self._scale = int(densities[-1]) / 160
+        return int(size[1]) / self._scale, int(size[2]) / self._scale
+
+    def _pixels(self, *points: Point) -> list[int]:
+        return [int(value * self._scale) for point in points for value in point]
+
+    async def tree(self) -> Element:
+        await self._screen_around()
+        try:
+            await self._adb.shell("uiautomator", "dump", _DUMP)
+            return parse_hierarchy((await self._adb.shell("cat", _DUMP)).stdout, self._scale)
+        finally:
+            await self._adb.attempt("rm", "-f", _DUMP)
+
+    async def _tap(self, point: Point, count: int, hold_ms: float) -> None:
+        if hold_ms:
+            await self._swipe(point, point, hold_ms / 1000)
+            return
+        for _ in range(count):
+            await self._adb.shell("input", "tap", *self._pixels(point))
+
+    async def _swipe(self, start: Point, end: Point, seconds: float) -> None:
+        await self._adb.shell("input", "swipe", *self._pixels(start, end), round(seconds * 1000))
+
+    async def insert_text(self, text: str) -> None:
+        if not re.fullmatch(r"[ -~]*", text):
+            raise cannot_send(
+                "adb can type only printable ASCII.", "Type this text with the default, `--delivery inproc`."
+            )
+        if not text:
+            await self.press_key("Backspace")
+        # `input text` reads %s as a space, so a literal one is sent in two parts.
+        for part in filter(None, re.split(r"(?<=%)(?=s)", text)):
+            await self._adb.shell("input", "text", part.replace(" ", "%s"))
+
+    async def press_key(self, key: str) -> None:
+        if len(key) == 1:
+            await self.insert_text(key)
+        elif key.lower() in _KEYS:
+            await self._adb.shell("input", "keyevent", _KEYS[key.lower()])
+        else:
+            raise cannot_send(f"Android has no key {key!r}.", f"Use one of: {', '.join(_KEYS)}.")

@@ -1,0 +1,1 @@
+"""What the iOS and Android devices share."""
