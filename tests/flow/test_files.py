@@ -53,7 +53,10 @@ def test_a_bad_pattern_is_refused(tmp_path, pattern):
         ("steps: [back]\n---\nsteps: [back]", "one YAML document"),
         ("steps: [back]\nsteps: [back]", ":2: Duplicate key `steps`, first on line 1"),
         ("steps: &a [*a]", "no finished anchor"),
-        ("steps:\n\t- back", ":2: Not valid YAML"),
+        ("steps:\n\t- back", ":2: The line is indented with a tab"),
+        ("name:\xa0a\nsteps: [back]", ":1: The line has a no-break space"),
+        ("```yaml\nsteps: [back]", ":1: The line is a Markdown fence"),
+        ("steps: [back", ":2: Not valid YAML"),
         (b"steps:\n- tap: caf\xe9", ":2: The file is not UTF-8"),
     ],
 )

@@ -6,6 +6,7 @@ the process on deep nesting.
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,6 +24,12 @@ MAX_WEIGHT = 4 * MAX_BYTES
 NODE_WEIGHT = 8
 
 QUOTE_IT = "Put text in quotes if it holds `${`, `: `, ` #` or a comma, or starts with a symbol."
+# Causes of a syntax error, on its line or the one before, that the parser's own words would not reveal.
+_INVISIBLE_FAULTS = (
+    (re.compile(r" *\t"), "The line is indented with a tab.", "Indent with spaces."),
+    (re.compile(r"(.*[:-])? *\xa0"), "The line has a no-break space.", "Type an ordinary space there."),
+    (re.compile("```"), "The line is a Markdown fence.", "Remove it."),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +128,10 @@ def parse_documents(text: str, file: str = "") -> list[Node]:
         line = mark.line + 1 if mark else 0
         if "nesting depth" in str(error.problem):
             raise _too_deep(Node(source=Source(file), line=line)) from None
+        for pattern, cause, cure in _INVISIBLE_FAULTS:
+            lines = text.split("\n", line)[max(line - 2, 0) : line]
+            if hits := [at for at, each in enumerate(lines, line + 1 - len(lines)) if pattern.match(each)]:
+                raise FileError(file, hits[-1], cause, cure, rule="syntax") from None
         since = f" ({error.context}, from line {opened.line + 1})" if opened else ""
         remedy = f"Indent with spaces, and close each bracket and quote. {QUOTE_IT}"
         raise FileError(
