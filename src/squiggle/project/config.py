@@ -72,7 +72,7 @@ class Config(Settings, kw_only=True):
 def load_config(path: Path, profile: str | None = None) -> Config:
     """The settings in `path`, with the profile merged in. A missing file means the defaults."""
     written = read_jsonc(path) if path.exists() else {}
-    config = _convert(written, Config, path, "")
+    config: Config = _convert(written, Config, path, "")
     if profile is None:
         return config
     if profile not in config.profiles:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import msgspec
 
-from squiggle.model.base import Record
 from squiggle.project.files import Splice, append_lines, read_if_present, splice, write_atomically
 
 # The Babel plugin bundles this file into development builds.
@@ -22,7 +21,7 @@ _ENV_VALUE = re.compile(
 _PORTS = range(20_000, 32_000)
 
 
-class Identity(Record, kw_only=True, frozen=True):
+class Identity(msgspec.Struct, kw_only=True, frozen=True):
     token: str
     port: int
     # The folder that it was made for, so that a copy is noticed.
