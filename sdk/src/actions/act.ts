@@ -77,9 +77,11 @@ function deliver(action: Action, target: Entry | undefined, point: Point | undef
       return drag(point!, action.to);
     case 'focus':
       return renderer.focus(editable(target), action.select ?? false);
-    case 'edit':
-      if (target) renderer.focus(editable(target), false);
-      return renderer.edit(editable(target), action.text, action.append ?? false, action.asKey ?? false);
+    case 'edit': {
+      const edit = () => renderer.edit(editable(target), action.text, action.append ?? false, action.asKey ?? false);
+      const focusing = target && renderer.focus(editable(target), false);
+      return focusing ? focusing.then(edit) : edit();
+    }
     case 'key':
       return renderer.pressKey(action.key);
     case 'blur':

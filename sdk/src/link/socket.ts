@@ -17,7 +17,7 @@ export interface Listener {
   obey(command: Exclude<Command, Configure>): void;
 }
 
-export function dial(launch: Launch, listener: Listener): void {
+export function dial(given: Launch | Promise<Launch | null>, listener: Listener): void {
   let retryMs = FIRST_RETRY_MS;
 
   function begin(): void {
@@ -25,7 +25,7 @@ export function dial(launch: Launch, listener: Listener): void {
     listener.begin();
   }
 
-  const attempt = guarded(() => {
+  const attempt = guarded((launch: Launch) => {
     const socket = new WebSocket(launch.url);
     let welcomed = false;
     socket.onopen = guarded(() => {
@@ -50,12 +50,17 @@ export function dial(launch: Launch, listener: Listener): void {
       dropQueue();
       configure({ type: 'configure', now: 0 });
       listener.end();
-      later(attempt, retryMs);
+      later(() => attempt(launch), retryMs);
       retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
     });
   });
 
   // The first renders and requests come before any socket can open, and a flow's asserts count them.
   begin();
-  attempt();
+  if (!('then' in given)) return attempt(given);
+  void given.then((launch) => {
+    if (launch) return attempt(launch);
+    dropQueue();
+    listener.end();
+  });
 }

@@ -51,8 +51,8 @@ export class Unreachable extends Error {}
 export interface Renderer<View extends object = object> {
   /** Runs before React's renderer loads. */
   install(events: RendererEvents<View>): void;
-  /** Where to dial, if the app was told. */
-  launch(): Launch | null;
+  /** Where to dial, if the app was told. A native app finds out only after it has started. */
+  launch(): Launch | Promise<Launch | null> | null;
   about(): Pick<Attached, 'platform' | 'reactNative' | 'unsupported' | 'appVersion'>;
   heapBytes(): number | undefined;
   /** Call back in a new task, after those that React's scheduler has already queued. */
@@ -77,6 +77,8 @@ export interface Renderer<View extends object = object> {
   /** The view that a touch at this point reaches first. */
   hitTest(point: Point): View | null;
 
+  /** Bring up to date what another thread knows of motion and style, hurrying what moves `hurried`. */
+  consult?(hurried: View[], done: () => void): void;
   /** Finite animations and transitions that run outside JavaScript, with the view that each moves. */
   animations(): { view: View | null; what: string; reflows: boolean }[];
   /** Whether an endless animation outside JavaScript is moving this view itself. */
@@ -89,12 +91,13 @@ export interface Renderer<View extends object = object> {
   /** Until the returned function is called, report the first real touch, and block it if `accept` says no. */
   guardTouch(accept: (view: View | null) => boolean): () => void;
   focused(): View | null;
-  focus(view: View, select: boolean): void;
-  blur(): void;
+  // Where a native view has to act, these return a promise that it has.
+  focus(view: View, select: boolean): void | Promise<void>;
+  blur(): void | Promise<void>;
   /** Replace or extend an input's text in one change, within its `maxLength`. */
-  edit(view: View, text: string, append: boolean, asKey: boolean): void;
-  pressKey(key: string): void;
-  scrollBy(view: View, by: Point): void;
+  edit(view: View, text: string, append: boolean, asKey: boolean): void | Promise<void>;
+  pressKey(key: string): void | Promise<void>;
+  scrollBy(view: View, by: Point): void | Promise<void>;
   /** Ask an open modal, or else the platform's back handlers, to go back. Says whether one took it. */
   back(): boolean;
   /** Hand a link to the running app's router. */

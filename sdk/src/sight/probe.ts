@@ -17,11 +17,19 @@ const REST_MS = 120;
 
 let restTimer: ReturnType<typeof later> | undefined;
 
-const measureAtRest = guarded(() => {
-  if (!settings.watched) return;
+function consulted(hurried: readonly number[], work: () => void): void {
+  if (!renderer.consult) return work();
+  renderer.consult(hurried.flatMap((id) => entryById(id)?.view ?? []), guarded(work));
+}
+
+function measureIfStill(): void {
   if (renderer.animations().length) return postponeRest();
   const scene = new Scene();
   emit({ type: 'layout', viewport: scene.viewport, boxes: measureScreen(scene), whole: true });
+}
+
+const measureAtRest = guarded(() => {
+  if (settings.watched) consulted([], measureIfStill);
 });
 
 /** The screen changed: measure it when it has stopped changing. */
@@ -53,7 +61,8 @@ function answer(request: Probe): void {
 
 export function probe(request: Probe): void {
   if (request.hurry) renderer.hurry(settings.transitionMs);
-  const whenReady = () => whenRendered(guarded(() => answer(request)));
+  const hurried = (request.hurry && request.nodes) || [];
+  const whenReady = () => whenRendered(guarded(() => consulted(hurried, () => answer(request))));
   // A task after the frame, so that the app's own frame callbacks have run.
   if (request.frame) nextFrame(() => renderer.nextTask(whenReady));
   else whenReady();

@@ -1,0 +1,106 @@
+// Stands between Fabric and React's renderer, to hear native events and to send some as native code would.
+import { findNodeHandle } from 'react-native';
+
+import type { Fiber } from '../../graph/fiber';
+import { guarded } from '../../guard';
+import { type NativeView, noteCommit, noteRoot, type ShadowNode, viewOf } from './views';
+
+export type Payload = Record<string, unknown>;
+type EventHandler = (target: Fiber | null, type: string, payload: Payload) => void;
+type Listener = (view: NativeView, type: string, payload: Payload) => void;
+
+interface UIManager {
+  createNode(tag: number, name: string, rootTag: number, props: unknown, fiber: Fiber): ShadowNode;
+  completeRoot(rootTag: number, children: unknown): void;
+  registerEventHandler(handler: EventHandler): void;
+  dispatchCommand(node: ShadowNode, name: string, args: unknown[]): void;
+  getBoundingClientRect(node: ShadowNode, withTransforms: boolean): number[] | undefined;
+  findNodeAtPoint(node: ShadowNode, x: number, y: number, found: (fiber: Fiber | null) => void): void;
+  unstable_DiscreteEventPriority: number;
+  unstable_getCurrentEventPriority(): number;
+}
+
+const scope = globalThis as unknown as {
+  nativeFabricUIManager?: UIManager;
+  ErrorUtils: { reportFatalError(error: unknown): void };
+};
+
+const listeners: Listener[] = [];
+const commitListeners: (() => void)[] = [];
+let reactHandler: EventHandler | undefined;
+let filter: ((view: NativeView | null, type: string, payload: Payload, deliver: () => void) => void) | undefined;
+let sending = false;
+
+// Each read of a property of the native object makes a new function, so the busy ones are read once.
+export const manager = {} as Pick<UIManager, 'dispatchCommand' | 'getBoundingClientRect' | 'findNodeAtPoint'>;
+
+export const hasFabric = (): boolean => scope.nativeFabricUIManager !== undefined;
+export const isBridged = (): boolean => reactHandler !== undefined;
+
+/** Hear each event, native or ours, just before React does. */
+export function onEvent(listener: Listener): void {
+  listeners.push(guarded(listener));
+}
+
+export function onCommit(listener: () => void): void {
+  commitListeners.push(guarded(listener));
+}
+
+/** Let `decide` choose which native events go on to React. */
+export function filterEvents(decide: typeof filter): void {
+  filter = decide;
+}
+
+function deliver(target: Fiber | null, type: string, payload: Payload): void {
+  if (target) for (const listener of listeners) listener(viewOf(target), type, payload);
+  reactHandler!(target, type, payload);
+}
+
+/** Send React an event as if from the native view. An error in a handler goes where a native event's would. */
+export function send(view: NativeView, type: string, payload: Payload = {}): void {
+  sending = true;
+  try {
+    deliver(view.handle, type, { target: view.tag, ...payload });
+  } catch (error) {
+    scope.ErrorUtils.reportFatalError(error);
+  } finally {
+    sending = false;
+  }
+}
+
+export function command(view: NativeView, name: string, ...args: unknown[]): void {
+  if (view.node) manager.dispatchCommand(view.node, name, args);
+}
+
+/** React takes the manager's methods once, as it loads, so the global is replaced for only that long. */
+export function bridge(): void {
+  const real = scope.nativeFabricUIManager!;
+  const { createNode, completeRoot, dispatchCommand, getBoundingClientRect, findNodeAtPoint } = real;
+  const { unstable_getCurrentEventPriority: priority, unstable_DiscreteEventPriority: discrete } = real;
+  Object.assign(manager, { dispatchCommand, getBoundingClientRect, findNodeAtPoint });
+  const ours: Partial<UIManager> = {
+    createNode(tag, name, rootTag, props, fiber) {
+      noteRoot(rootTag, fiber);
+      return createNode(tag, name, rootTag, props, fiber);
+    },
+    completeRoot(rootTag, children) {
+      completeRoot(rootTag, children);
+      noteCommit();
+      for (const listener of commitListeners) listener();
+    },
+    registerEventHandler(handler) {
+      reactHandler = handler;
+      real.registerEventHandler((target, type, payload) => {
+        if (filter) filter(target && viewOf(target), type, payload, () => deliver(target, type, payload));
+        else deliver(target, type, payload);
+      });
+    },
+    unstable_getCurrentEventPriority: () => (sending ? discrete : priority()),
+  };
+  scope.nativeFabricUIManager = new Proxy(ours as UIManager, { get: (_, key: keyof UIManager) => ours[key] ?? real[key] });
+  try {
+    findNodeHandle(null);
+  } finally {
+    scope.nativeFabricUIManager = real;
+  }
+}

@@ -1,0 +1,97 @@
+// iOS and Android: React Native's Fabric renderer.
+import { Platform } from 'react-native';
+
+import { later } from '../../clock';
+import type { Renderer } from '../types';
+import { bridge, isBridged } from './bridge';
+import { describe } from './describe';
+import { layers, look, modal, rect, viewport } from './geometry';
+import { hitTest } from './hit';
+import { noteInstance, watchNativeProps } from './imperative';
+import { blur, edit, focus, focused, pressKey, watchInputs } from './input';
+import { keyboard, watchKeyboard } from './keyboard';
+import { launch } from './launch';
+import { hideToastsInFlows, watchErrors, watchTouches } from './listen';
+import { back, open } from './navigation';
+import { consult, looping, noteWrapper, reanimations, watchReanimated } from './reanimated';
+import { scrollBy, scroller } from './scroll';
+import { release, unknownRuntime, unsupported } from './support';
+import { guardTouch, touch } from './touch';
+import { stacks, transitions, watchTransitions } from './transitions';
+import { children, type NativeView, parent, viewOf } from './views';
+import { watchWaits } from './waiting';
+
+const NORMAL_PRIORITY = 3;
+
+const scope = globalThis as {
+  nativeRuntimeScheduler?: { unstable_scheduleCallback(priority: number, callback: () => void): void };
+};
+
+function heapBytes(): number | undefined {
+  return (performance as { memory?: { usedJSHeapSize?: number | null } }).memory?.usedJSHeapSize ?? undefined;
+}
+
+export const fabricRenderer: Renderer<NativeView> = {
+  install(events) {
+    if (unknownRuntime()) return;
+    bridge();
+    if (!isBridged()) return;
+    watchErrors(events);
+    watchTouches(events);
+    watchInputs(events);
+    watchNativeProps(events);
+    watchWaits();
+    watchKeyboard();
+    watchTransitions();
+    watchReanimated();
+    hideToastsInFlows();
+  },
+  launch,
+  about: () => ({ platform: Platform.OS, reactNative: release(), unsupported: unsupported() }),
+  heapBytes,
+  nextTask(callback) {
+    // A function that a task returns would be run as its continuation.
+    if (scope.nativeRuntimeScheduler) scope.nativeRuntimeScheduler.unstable_scheduleCallback(NORMAL_PRIORITY, () => void callback());
+    else later(callback, 0);
+  },
+
+  ignoresRoot: () => !isBridged(),
+  viewOf,
+  describe(fiber) {
+    const view = viewOf(fiber);
+    if (view.isLayer) layers.add(view);
+    if (view.type === 'RNSScreenStack') stacks.add(view);
+    noteInstance(view);
+    noteWrapper(view, fiber);
+    return describe(fiber);
+  },
+
+  parent,
+  children,
+  viewport,
+  rect,
+  look,
+  scroller,
+  modal,
+  keyboard,
+  hitTest,
+
+  consult,
+  animations: () => [...transitions(), ...reanimations()],
+  looping,
+  // The platform's own transitions cannot be ended from JavaScript.
+  hurry() {},
+
+  touch,
+  guardTouch,
+  focused,
+  focus,
+  blur,
+  edit,
+  pressKey,
+  scrollBy,
+  back,
+  open,
+  // JavaScript could not take a native alert down again, so a held one is not drawn.
+  showAlert: () => () => {},
+};

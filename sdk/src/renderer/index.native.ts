@@ -1,0 +1,4 @@
+import { fabricRenderer } from './fabric';
+import type { Renderer } from './types';
+
+export const renderer = fabricRenderer as Renderer;
