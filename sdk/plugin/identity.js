@@ -13,11 +13,12 @@ exports.identity = function identity({ api, program, file }) {
   const entry = program.get('body').find(({ node }) => importedBy(node) === 'squiggle-rn/register');
   if (!entry || file.startsWith('../')) return;
   const request = JSON.stringify(`./${posix.relative(`/${posix.dirname(file)}`, `/${IDENTITY_FILE}`)}`);
-  entry.insertBefore(
-    api.template.statement.ast(`if (__DEV__) {
-      globalThis.__squiggleIdentity = function () { try { return require(${request}); } catch (error) {} };
-    }`),
-  );
+  const load = api.template.statement.ast(`if (__DEV__) {
+    globalThis.__squiggleIdentity = function () { try { return require(${request}); } catch (error) {} };
+  }`);
+  // Babel sorts statements by this. Imports rise to 3, and the SDK starts among them.
+  load._blockHoist = 4;
+  entry.insertBefore(load);
 };
 
 const importedBy = ({ source, expression }) =>

@@ -2,10 +2,7 @@ declare const process: { env?: Record<string, string | undefined> } | undefined;
 
 const scope = globalThis as { __squiggleIdentity?: () => { port: number; token: string } | undefined };
 
-/**
- * Where to dial when no device said so at launch. Ask before each attempt: imports are hoisted, so the
- * identity arrives only once the entry file has run.
- */
+/** Where to dial when no device said so at launch. The Babel plugin supplies the identity. */
 export function envUrl(): string | undefined {
   const identity = scope.__squiggleIdentity?.();
   if (identity) return `ws://127.0.0.1:${identity.port}/sdk?token=${identity.token}`;

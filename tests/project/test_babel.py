@@ -105,8 +105,9 @@ def test_an_opted_in_release_has_sources_but_no_identity():
 
 
 def test_a_bare_entry_file_in_a_subfolder_finds_the_identity():
-    code = transform("require('squiggle-rn/register');", file="src/main.js", caller=BARE)["code"]
-    assert "../.squiggle/local/identity.json" in code
+    preset = "module:@react-native/babel-preset"
+    code = transform("import 'squiggle-rn/register';", file="src/main.js", caller=BARE, preset=preset)["code"]
+    assert code.index("../.squiggle/local/identity.json") < code.index("squiggle-rn/register")
 
 
 def test_worklets_capture_nothing_new(tmp_path):

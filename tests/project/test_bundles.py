@@ -1,6 +1,5 @@
 """What ends up in bundles that the real Metro builds."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -14,7 +13,6 @@ from squiggle.project.app import load_project
 
 # Each is in every bundle that has the SDK or the plugin's work.
 SDK_TRACES = (b"transitionMs", b"registerStore", b"src/app/sign-in.tsx:")
-RUN_STDIN = "vm.runInNewContext(fs.readFileSync(0, 'utf8'), { console })"
 
 
 @pytest.fixture
@@ -55,26 +53,56 @@ def test_a_release_holds_no_sdk_even_after_an_opted_in_build(scratch):
     assert growth < 1024
 
 
-def test_clones_that_share_metros_cache_each_dial_their_own_socket(scratch):
-    def dialled(app):
-        bundle = export(app, "--platform", "web", "--dev", "--no-minify", EXPO_NO_DOTENV="1")
-        done = subprocess.run(["node", "-e", RUN_STDIN], input=bundle, capture_output=True)
-        assert done.returncode == 0, done.stderr[-2000:].decode()
-        return json.loads(done.stdout.splitlines()[-1])
-
-    def clone(name):
-        app = copy_shop(scratch / name)
-        shutil.rmtree(app / "src")
-        (app / "node_modules/squiggle-rn/src/start.ts").write_text("export {};")
-        (app / "index.ts").write_text(
-            "import 'squiggle-rn/register';\nimport { envUrl } from 'squiggle-rn/src/launch-env';\n"
-            "console.log(JSON.stringify(envUrl() ?? null));\n"
+def tiny_app(folder, *, bare):
+    """An app with no screen, whose SDK prints where it would dial."""
+    app = copy_shop(folder)
+    shutil.rmtree(app / "src")
+    (app / "node_modules/squiggle-rn/src/start.ts").write_text(
+        "import { envUrl } from './launch-env';\nreport(envUrl() ?? 'nowhere');\n"
+    )
+    (app / "index.ts").write_text("import 'squiggle-rn/register';\n")
+    if bare:
+        (app / "babel.config.js").write_text(
+            "module.exports = {presets: ['module:@react-native/babel-preset'],"
+            " plugins: ['squiggle-rn/babel']};"
         )
-        return app
+        (app / "metro.config.js").write_text(
+            "module.exports = require('@react-native/metro-config').getDefaultConfig(__dirname);"
+        )
+    return app
 
-    first, second = clone("first"), clone("second")
+
+def metro_build(app, *arguments):
+    command = ["node_modules/.bin/metro", "build", "index.ts", "--out", "out.js", "--platform", "ios"]
+    done = subprocess.run([*command, *arguments], cwd=app, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return (app / "out.js").read_bytes()
+
+
+def reported_by(bundle):
+    script = "vm.runInNewContext(fs.readFileSync(0, 'utf8'), { report: console.log })"
+    done = subprocess.run(["node", "-e", script], input=bundle, capture_output=True)
+    assert done.returncode == 0, done.stderr[-2000:].decode()
+    return done.stdout.decode().strip()
+
+
+@pytest.mark.parametrize("bare", [False, True], ids=["expo", "bare"])
+def test_clones_that_share_metros_cache_each_dial_their_own_socket(scratch, bare):
+    def dialled(app):
+        if bare:
+            return reported_by(metro_build(app, "--dev"))
+        return reported_by(export(app, "--platform", "web", "--dev", "--no-minify", EXPO_NO_DOTENV="1"))
+
+    first, second = (tiny_app(scratch / name, bare=bare) for name in ("first", "second"))
     # A teammate who has never run Squiggle.
-    assert dialled(first) is None
+    assert dialled(first) == "nowhere"
     for app, renew in ((first, False), (second, False), (first, True)):
         url = load_project(app).identity(renew=renew).url
         assert dialled(app) == url
+
+
+def test_a_bare_release_starts_the_sdk_only_when_opted_in(scratch):
+    app = tiny_app(scratch / "bare", bare=True)
+    load_project(app).identity()
+    assert reported_by(metro_build(app, "--config", "node_modules/squiggle-rn/metro.js")) == "nowhere"
+    assert b"quiggle" not in metro_build(app)
