@@ -29,9 +29,7 @@ class View {
 
   /** Its ancestors from the root down, and then itself. */
   path() {
-    const views = [];
-    for (let view = this; view; view = view.parent) views.push(view);
-    return views.reverse();
+    return [...(this.parent?.path() ?? []), this];
   }
 
   emit(type, payload = {}) {
