@@ -178,3 +178,14 @@ def test_the_config_can_turn_the_relay_off(folder):
     assert not folder.record.exists()
     assert folder.json("probe", "up")["inRelay"]
     assert not folder.json("probe", "--profile", "ci")["inRelay"]
+
+
+def test_the_workbench_is_replaced_when_its_settings_change(folder):
+    folder.configure({"profiles": {"ci": {"shards": 4}, "wide": {"web": {"viewport": {"width": 900}}}}})
+    folder.json("probe", "up")
+    assert folder.json("probe", "--profile", "ci")["calls"] == 2
+    running = folder.begin("probe")
+    assert folder.json("probe", "--profile", "wide")["error"]["code"] == "E_DEVICE_BUSY"
+    folder.release()
+    running.wait(60)
+    assert [folder.json("probe", "--profile", "wide")["calls"] for _ in range(2)] == [1, 2]

@@ -45,14 +45,14 @@ class AsyncHost:
 
     async def _run(self, call: Call) -> Any:
         if not call.operation.live:
-            return await execute(call, call.context())
+            return await execute(call, self._benches, None)
         project = call.project()
         if call.operation.starts_relay and project.config.relay:
             # The relay needs the project's port.
-            await self._benches.close_if_idle(project)
+            await self._benches.close_if_unused(project.root)
         with suppress(NoRelay):
             return await _in_relay(call, project)
-        return await execute(call, call.context(self._benches.get(project, call.env)))
+        return await execute(call, self._benches, project)
 
 
 async def _in_relay(call: Call, project: Project) -> Any:

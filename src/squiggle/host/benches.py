@@ -1,30 +1,82 @@
 """The workbenches that a process keeps: one for each project, made when it is first needed."""
 
-from collections.abc import Mapping
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec.structs import asdict
+
+from squiggle.model.errors import DeviceError
 
 if TYPE_CHECKING:
     from squiggle.project.app import Project
     from squiggle.session.workbench import Workbench
 
+# Settings that each run reads for itself. Any other is built into a running Metro or browser.
+_READ_BY_EACH_RUN = {
+    "device",
+    "bundle_id",
+    "udid",
+    "flows_dir",
+    "shards",
+    "relay",
+    "clear_state",
+    "recordings_max_mb",
+    "schema",
+    "profiles",
+}
+
 
 class Benches:
     def __init__(self) -> None:
-        self._kept: dict[Path, Workbench] = {}
+        self._kept: dict[Path, tuple[Workbench, dict[str, object]]] = {}
+        self._users: Counter[Path] = Counter()
+        self._changing = asyncio.Lock()
 
-    def get(self, project: "Project", env: Mapping[str, str]) -> "Workbench":
+    @asynccontextmanager
+    async def use(self, project: "Project", env: Mapping[str, str]) -> "AsyncIterator[Workbench]":
+        """One that was made under other settings is replaced, so that no run gets a stale viewport."""
         from squiggle.session.workbench import Workbench
 
-        if project.root not in self._kept:
-            self._kept[project.root] = Workbench(project, env)
-        return self._kept[project.root]
+        root = project.root
+        settings = {
+            key: value for key, value in asdict(project.config).items() if key not in _READ_BY_EACH_RUN
+        }
+        async with self._changing:
+            if (
+                root in self._kept
+                and self._kept[root][1] != settings
+                and not await self.close_if_unused(root)
+            ):
+                raise DeviceError(
+                    "Another run is using the app with other settings.",
+                    "Wait for it to end, or use the same config and profile.",
+                    code="E_DEVICE_BUSY",
+                )
+            if root not in self._kept:
+                self._kept[root] = Workbench(project, env), settings
+        self._users[root] += 1
+        try:
+            yield self._kept[root][0]
+        finally:
+            self._users[root] -= 1
 
-    async def close_if_idle(self, project: "Project") -> None:
-        bench = self._kept.get(project.root)
-        if bench is not None and bench.idle:
-            await self._kept.pop(project.root).close()
+    async def close_if_unused(self, root: Path) -> bool:
+        if self._users[root]:
+            return False
+        if root in self._kept:
+            closing = asyncio.create_task(self._kept.pop(root)[0].close())
+            try:
+                await asyncio.shield(closing)
+            finally:
+                # Even a cancelled caller must leave no process behind.
+                await closing
+        return True
 
     async def close(self) -> None:
         while self._kept:
-            await self._kept.popitem()[1].close()
+            _, (bench, _) = self._kept.popitem()
+            await bench.close()

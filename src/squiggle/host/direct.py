@@ -47,8 +47,7 @@ async def _run(call: Call, project: "Project | None", reasons: list[BaseExceptio
             stop(fault)
 
     benches = Benches()
-    bench = benches.get(project, call.env) if project else None
-    task = asyncio.create_task(execute(call, call._replace(emit=emit).context(bench)))
+    task = asyncio.create_task(execute(call._replace(emit=emit), benches, project))
     with _on_stop_signal(lambda: stop(KeyboardInterrupt())):
         try:
             return await task

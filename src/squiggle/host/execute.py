@@ -4,26 +4,39 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import nullcontext
 from inspect import iscoroutinefunction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from squiggle.host.benches import Benches
 from squiggle.host.call import Call, Emit, resolve
 from squiggle.host.faults import interrupted
 from squiggle.model.results import Update
 from squiggle.ops.context import Context
 
+if TYPE_CHECKING:
+    from squiggle.project.app import Project
 
-async def execute(call: Call, context: Context, turn: AbstractAsyncContextManager[None] | None = None) -> Any:
-    """Waiting for `turn` counts against the limit."""
+
+async def execute(
+    call: Call,
+    benches: Benches,
+    project: "Project | None",
+    *,
+    in_relay: bool = False,
+    turn: asyncio.Lock | None = None,
+) -> Any:
+    """`project` is given for a live operation. Waiting for `turn` counts against the limit."""
     function = resolve(call.operation.run)
     limit = asyncio.timeout(call.remaining())
+    using = benches.use(project, call.env) if project else nullcontext()
     try:
-        async with limit, turn or nullcontext():
+        async with limit, turn or nullcontext(), using as bench:
             if call.remaining() == 0:
                 raise call.timed_out()
+            context = call.context(bench, in_relay=in_relay)
             if iscoroutinefunction(function):
                 return await function(context, call.given)
             return await _beside_the_loop(function, context, call)

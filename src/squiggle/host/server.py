@@ -108,8 +108,7 @@ class RelayServer:
     async def _execute(self, request: Run, send: Send) -> msgspec.Raw:
         call = request.call(lambda update: send(Reported.of(update)))
         turn = self._bringing_up if call.operation.starts_relay else None
-        bench = self._benches.get(call.project(), call.env)
-        return raw(await execute(call, call.context(bench, in_relay=True), turn))
+        return raw(await execute(call, self._benches, call.project(), in_relay=True, turn=turn))
 
 
 async def _cancel_on_hang_up(reader: asyncio.StreamReader, run: "asyncio.Task[Any]") -> None:

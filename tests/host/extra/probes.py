@@ -35,6 +35,11 @@ class Probed(Record, kw_only=True):
     in_relay: bool
     cwd: str
     word: str | None
+    # How many calls the workbench has served.
+    calls: int
+
+
+CALLS = []
 
 
 async def probe(context, given):
@@ -70,7 +75,9 @@ def outcome(context, given):
         raise KeyError("private words")
     if given.then == "fill-disk":
         raise OSError(errno.ENOSPC, "No space left on device", "/data/run.jsonl")
+    CALLS.append(context.bench)
     return Probed(
+        calls=CALLS.count(context.bench),
         status=given.then,
         pid=os.getpid(),
         in_relay=context.in_relay,
