@@ -21,6 +21,7 @@ _SETTINGS = re.compile(
 )
 # What each package manager rewrites in node_modules when it installs.
 _INSTALL_MARKS = (".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity")
+_LOCAL_VERSIONS = ("file:", "link:", "portal:", ".", "/")
 _NEVER_BUNDLED = frozenset(
     {"node_modules", "Pods", "__pycache__", ".git", ".hg", ".jj", ".expo", ".squiggle", ".cache", ".gradle"}
     | {".idea", ".vscode", ".next", ".nx", ".turbo", ".venv", ".yarn", ".pnpm-store", ".tamagui"}
@@ -48,7 +49,9 @@ def fingerprint(root: Path, workspace_root: Path) -> Fingerprint:
     settings = {}
     for folder in {root, workspace_root}:
         named = [folder / name for name in os.listdir(folder) if _SETTINGS.fullmatch(name)]  # noqa: PTH208
-        for path in (*named, *(folder / "node_modules" / mark for mark in _INSTALL_MARKS)):
+        packages = folder / "node_modules"
+        babel_plugin = (packages / "squiggle-rn/babel.js", *packages.glob("squiggle-rn/plugin/*.js"))
+        for path in (*named, *babel_plugin, *(packages / mark for mark in _INSTALL_MARKS)):
             try:
                 settings[str(path)] = _stamp(path.stat())
             except OSError:
@@ -68,10 +71,10 @@ def _local_packages(root: Path, workspace_root: Path) -> Iterator[Path]:
         wanted = {**manifest.get("devDependencies", {}), **manifest.get("dependencies", {})}
     except (OSError, ValueError, TypeError, AttributeError):
         return  # Metro will say what is wrong with it.
-    for name, version in wanted.items():
-        if name == "squiggle-rn" or str(version).startswith(("file:", "link:", "portal:", ".", "/")):
-            for folder in {root, workspace_root}:
-                yield (folder / "node_modules" / name).resolve()
+    local = [name for name, version in wanted.items() if str(version).startswith(_LOCAL_VERSIONS)]
+    for name in {"squiggle-rn", *local}:
+        for folder in {root, workspace_root}:
+            yield (folder / "node_modules" / name).resolve()
 
 
 class _Walk:

@@ -15,7 +15,8 @@ from squiggle.project.metro_errors import bundling_error
 
 Report = Callable[[str], None]
 
-_POLL_S = 0.015
+MARKER_FILE = "metro-marker.js"
+_POLL_S = 0.025
 _REPORT_EVERY_S = 1.0
 
 
@@ -79,7 +80,7 @@ class Marker:
     """A module that is rewritten and then asked for, to learn that Metro's watcher has caught up."""
 
     def __init__(self, folder: Path, server_roots: Iterable[Path]) -> None:
-        self._file = folder.resolve() / "metro-marker.js"
+        self._file = folder.resolve() / MARKER_FILE
         # Bundle URLs start at the workspace in Expo's monorepos, and at the app elsewhere.
         roots = dict.fromkeys(root.resolve() for root in server_roots)
         self._paths = [quote(os.path.relpath(self._file.with_suffix(".bundle"), root)) for root in roots]

@@ -11,6 +11,7 @@ from typing import Literal, Self
 
 from squiggle.model.errors import DeviceError
 from squiggle.project.app import Project
+from squiggle.project.metro_client import MARKER_FILE
 from squiggle.project.metro_errors import plain
 from squiggle.project.processes import Child, describe_exit
 from squiggle.project.workspace import installed_package
@@ -103,7 +104,7 @@ class MetroProcess:
                 echoing = False
             elif _APP_CONSOLE.match(line):
                 echoing = True
-            if line.strip() and not echoing:
+            if line.strip() and not echoing and MARKER_FILE not in line:
                 self._file.write(line)
                 if not line.lstrip().startswith("at "):
                     self._last_lines.append(line.rstrip())

@@ -8,7 +8,7 @@ from typing import Any
 from squiggle.model.errors import DeviceError, SquiggleError
 
 Json = dict[str, Any]
-Listener = Callable[[Json], None]
+Listener = Callable[[Json], object]
 
 
 class CdpError(DeviceError):

@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from squiggle.devices.base import Appearance, Device, Grant, Orientation, Report, Uplink
+from squiggle.devices.base import Appearance, Device, Element, Grant, Orientation, Report, Uplink
 from squiggle.devices.web import storage
+from squiggle.devices.web.accessibility import accessibility_tree
 from squiggle.devices.web.browser import Browser
 from squiggle.devices.web.cdp import CdpError, Session
-from squiggle.devices.web.emulation import Emulation, set_permissions
+from squiggle.devices.web.emulation import Emulation, fail_paused_requests, set_permissions
 from squiggle.devices.web.front import BLANK_PATH, Front
 from squiggle.devices.web.input import WebInput
 from squiggle.devices.web.page import Dialog, Page
@@ -63,7 +64,17 @@ def require_web_target(project: Project) -> None:
 class WebDevice(Device):
     platform = "web"
     capabilities = frozenset(
-        {"stop", "clearState", "savedState", "permissions", "location", "appearance", "orientation"}
+        {
+            "stop",
+            "clearState",
+            "savedState",
+            "permissions",
+            "location",
+            "appearance",
+            "orientation",
+            "airplaneMode",
+            "accessibilityTree",
+        }
     )
     input: WebInput
     page: Page
@@ -188,6 +199,16 @@ class WebDevice(Device):
         self._emulation.orientation = orientation
         await self._emulation.apply(self.cdp)
 
+    async def airplane_mode(self) -> bool:
+        return self._emulation.offline
+
+    async def set_airplane_mode(self, on: bool) -> None:
+        self._emulation.offline = on
+        await self._emulation.apply_network(self.cdp)
+
+    async def accessibility_tree(self) -> Element:
+        return await accessibility_tree(self.cdp)
+
     async def screenshot(self) -> bytes:
         if not self.dialog:
             with contextlib.suppress(TimeoutError):
@@ -274,6 +295,7 @@ class WebDevice(Device):
         page = await Page.open(
             self.browser, self._context, _PRELUDE % (json.dumps(self.url), json.dumps(uplink))
         )
+        fail_paused_requests(page.cdp)
         await self._emulation.apply(page.cdp)
         if hasattr(self, "page"):
             page.origins |= self.page.origins

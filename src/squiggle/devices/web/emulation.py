@@ -20,6 +20,7 @@ _PERMISSIONS = {
     "microphone": "microphone",
     "notifications": "notifications",
 }
+_CUT_OFF = ("XHR", "Fetch", "EventSource", "Ping")
 _GRANTS: dict[Grant, str] = {"allow": "granted", "deny": "denied", "unset": "prompt"}
 
 
@@ -32,6 +33,7 @@ class Emulation:
     orientation: Orientation = "portrait"
     appearance: Appearance = "light"
     location: tuple[float, float] | None = None
+    offline: bool = False
 
     async def apply(self, page: Session) -> None:
         sideways = self.orientation.startswith("landscape")
@@ -60,6 +62,28 @@ class Emulation:
                 )
             )
         await asyncio.gather(*sent)
+        if self.offline:
+            await self.apply_network(page)
+
+    async def apply_network(self, page: Session) -> None:
+        # Not Chromium's own offline mode, which would also cut off the SDK and the app's code.
+        page.send("Network.enable" if self.offline else "Fetch.disable")
+        unthrottled = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+        await page.send("Network.overrideNetworkState", offline=self.offline, **unthrottled)
+        if self.offline:
+            await page.send("Fetch.enable", patterns=[{"resourceType": kind} for kind in _CUT_OFF])
+        else:
+            await page.send("Network.disable")
+
+
+def fail_paused_requests(page: Session) -> None:
+    """Requests are only ever paused in airplane mode."""
+    page.on(
+        "Fetch.requestPaused",
+        lambda event: page.send(
+            "Fetch.failRequest", requestId=event["requestId"], errorReason="InternetDisconnected"
+        ),
+    )
 
 
 async def set_permissions(browser: Session, context: str, origin: str, grants: Mapping[str, Grant]) -> None:
