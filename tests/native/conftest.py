@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-
+from native.probe import served_probe
 from native.standins.world import World
 
 
@@ -20,3 +20,9 @@ def standins():
 def module_standins():
     """The same, for a relay that a module's tests share."""
     yield from worlds()
+
+
+@pytest.fixture(scope="session")
+def probe():
+    with served_probe() as served:
+        yield served

@@ -9,7 +9,7 @@ from squiggle.model.errors import DeviceError
 from squiggle.project.app import Project
 from squiggle.project.metro import Metros
 
-_START = "Start an emulator with `emulator -avd NAME`, or plug in a phone with USB debugging on."
+START = "Start an emulator with `emulator -avd NAME`, or plug in a phone with USB debugging on."
 
 
 def remedy_for(state: str) -> str:
@@ -30,7 +30,7 @@ def choose(attached: list[Attached], serial: str | None, slot: int) -> Attached:
     )
     if slot >= len(usable):
         lacking = f"Shard {slot + 1} has no Android emulator." if usable else "No Android device is attached."
-        raise DeviceError(lacking, _START)
+        raise DeviceError(lacking, START)
     chosen = usable[slot]
     if chosen.state != "device":
         raise DeviceError(f"{chosen.serial} is {chosen.state}.", remedy_for(chosen.state))

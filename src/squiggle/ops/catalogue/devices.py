@@ -1,0 +1,80 @@
+"""What can be driven, and proof that it survives a relaunch."""
+
+from typing import Annotated, Literal
+
+from squiggle.model.base import Record
+from squiggle.ops.catalogue.options import DeviceInput
+from squiggle.ops.operation import Operation, ProjectInput, option
+
+
+class ListDevices(ProjectInput, kw_only=True):
+    """List the browser, simulators and Android devices that can be driven.
+
+    Example: squiggle devices --device ios
+    """
+
+    device: Annotated[
+        Literal["web", "ios", "android"] | None, option("List one kind, and exit 5 if none can be driven.")
+    ] = None
+
+
+class GateRelaunch(DeviceInput, kw_only=True):
+    """Replace the app's process, and check that its graph, accessibility tree and events all come back.
+
+    The app's stored data is kept.
+
+    Example: squiggle gate relaunch --device ios
+    """
+
+    timeout: Annotated[str | None, option("Give up after this long, such as 90s or 5m.", metavar="TIME")] = (
+        None
+    )
+
+
+class Listed(Record, kw_only=True):
+    kind: Literal["web", "ios", "android"]
+    # What --udid takes.
+    udid: str | None
+    name: str
+    system: str | None
+    # "ready", "off" (a simulator, which boots when it is used), or why it cannot be driven.
+    state: str
+    # The tool that gives real input.
+    input: str | None
+
+
+class Lacking(Record, kw_only=True):
+    kind: Literal["web", "ios", "android"]
+    message: str
+    remedy: str | None
+
+
+class Devices(Record, kw_only=True):
+    devices: list[Listed]
+    lacking: list[Lacking]
+
+
+class Plane(Record, kw_only=True):
+    name: str
+    status: Literal["pass", "fail"]
+    detail: str
+    remedy: str | None = None
+
+
+class Relaunched(Record, kw_only=True):
+    status: Literal["pass", "fail"]
+    device: str
+    # From asking for the launch until the new process had a screen. Null if it never did.
+    relaunch_ms: float | None
+    planes: list[Plane]
+
+
+OPERATIONS = (
+    Operation(
+        name="devices",
+        input=ListDevices,
+        result=Devices,
+        run="squiggle.ops.list_devices:list_devices",
+        view="devices:show_devices",
+    ),
+)
