@@ -140,8 +140,17 @@ ERRORS = {
     "E_NOT_INJECTED": Entry(
         ExitCode.DEVICE,
         "The native agent is not in the app",
-        "Something other than Squiggle launched the app, so it lacks the agent that this action needs.",
-        ("squiggle up",),
+        "On an iOS simulator, Squiggle builds a small library with Xcode's clang and loads it into the app "
+        "to measure resident memory, the process's start and the main thread's frames. It could not be "
+        "built, the app did not load it or died with it, or SQUIGGLE_AGENT is off. Flows run without it. "
+        "`doctor` gives the cause, and a new relay tries again.",
+        ("squiggle doctor --device ios", "squiggle down", "squiggle up --device ios"),
+    ),
+    "E_OFF_SCREEN": Entry(
+        ExitCode.FAILED,
+        "A touch would land outside the screen",
+        "Real input is never sent to such a point. Scroll the target into view first.",
+        ("squiggle inspect",),
     ),
     "E_TIMEOUT": Entry(
         ExitCode.TIMEOUT,
