@@ -146,12 +146,6 @@ ERRORS = {
         "`doctor` gives the cause, and a new relay tries again.",
         ("squiggle doctor --device ios", "squiggle down", "squiggle up --device ios"),
     ),
-    "E_OFF_SCREEN": Entry(
-        ExitCode.FAILED,
-        "A touch would land outside the screen",
-        "Real input is never sent to such a point. Scroll the target into view first.",
-        ("squiggle inspect",),
-    ),
     "E_TIMEOUT": Entry(
         ExitCode.TIMEOUT,
         "The time given to --timeout ran out",
