@@ -9,7 +9,12 @@ from squiggle import __version__
 from squiggle.model import events, wire
 
 TARGET = Path(__file__).parent.parent / "sdk" / "src" / "wire.ts"
-UNIONS = {"AppEvent": events.AppEvent, "Action": wire.Action, "Command": wire.Command, "FromApp": wire.FromApp}
+UNIONS = {
+    "AppEvent": events.AppEvent,
+    "Action": wire.Action,
+    "Command": wire.Command,
+    "FromApp": wire.FromApp,
+}
 SCALARS = {
     inspect.StrType: "string",
     inspect.IntType: "number",
@@ -54,7 +59,8 @@ def generate() -> str:
     typescript(inspect.type_info(wire.Hello), structs)
     aliases = {**UNIONS, "Point": events.Point, "Rect": events.Rect}
     types = [
-        f"export type {name} = {typescript(inspect.type_info(kind), structs)};" for name, kind in aliases.items()
+        f"export type {name} = {typescript(inspect.type_info(kind), structs)};"
+        for name, kind in aliases.items()
     ]
     constants = {
         "VERSION": __version__,
@@ -64,7 +70,9 @@ def generate() -> str:
         "ELIDED": wire.ELIDED,
     }
     values = [f"export const {name} = {json.dumps(value)};" for name, value in constants.items()]
-    header = "// Generated from src/squiggle/model by scripts/generate_wire.py, where the fields are explained."
+    header = (
+        "// Generated from src/squiggle/model by scripts/generate_wire.py, where the fields are explained."
+    )
     return "\n\n".join([header, "\n".join(values), *types, *structs.values()]) + "\n"
 
 

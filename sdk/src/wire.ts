@@ -78,6 +78,7 @@ export interface Box {
   rect?: [number, number, number, number];
   shown?: [number, number, number, number];
   unseen?: 'alert' | 'clipped' | 'covered' | 'empty' | 'gone' | 'hidden' | 'keyboard' | 'modal' | 'offscreen' | 'transparent';
+  partlyCovered?: boolean;
   by?: number;
   point?: [number, number];
   blocker?: number;

@@ -7,7 +7,7 @@ from squiggle.cli.abilities import Abilities
 from squiggle.cli.terminal import Terminal
 from squiggle.cli.views import run, screen
 from squiggle.model.results import FlowStarted, NearMatch, RunResult, StepFinished, StepResult
-from squiggle.ops.catalogue.flow import Screen, ScreenItem
+from squiggle.model.screen import Screen, ScreenItem
 
 
 def step(line, title, status="pass", **more):

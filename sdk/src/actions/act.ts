@@ -52,6 +52,14 @@ function editable(target: Entry | undefined): object {
   return input.view!;
 }
 
+function focus(target: Entry | undefined, select: boolean): void {
+  const view = editable(target);
+  renderer.focus(view, select);
+  // A modal that is closing still pulls the focus back, and real keys would go there.
+  const holder = renderer.focused();
+  if (holder && holder !== view && renderer.modal()) throw new Stale('a modal keeps the focus');
+}
+
 function goBack(): void {
   if (!renderer.back() && !navigateBack()) throw new Refused('there is nowhere to go back to');
   emit({ type: 'interaction', kind: 'back', driven: true });
@@ -76,7 +84,7 @@ function deliver(action: Action, target: Entry | undefined, point: Point | undef
     case 'drag':
       return drag(point!, action.to);
     case 'focus':
-      return renderer.focus(editable(target), action.select ?? false);
+      return focus(target, action.select ?? false);
     case 'edit': {
       const edit = () => renderer.edit(editable(target), action.text, action.append ?? false, action.asKey ?? false);
       const focusing = target && renderer.focus(editable(target), false);

@@ -73,7 +73,8 @@ export function measure(entry: Entry, scene: Scene, touch: boolean): Box {
     if (!left.length) return unseen('covered', cover.view);
     pieces = left;
   }
-  return { node, rect, shown, ...(touch && touchPoint(entry, pieces)) };
+  const partlyCovered = pieces[0] !== shown || undefined;
+  return { node, rect, shown, partlyCovered, ...(touch && touchPoint(entry, pieces)) };
 }
 
 /** Every node that has a part in the viewport. */

@@ -59,6 +59,7 @@ class Box(Part):
     # What is left of `rect` inside its clipping ancestors and the viewport.
     shown: Rect | None = None
     unseen: Unseen | None = None
+    partly_covered: bool = False
     # The node that hides or clips it.
     by: int | None = None
     # Measured only for touches: where one would reach it, or else the node that takes it at its centre.
@@ -231,7 +232,7 @@ class Interaction(Event):
 
 
 class RunStarted(Event):
-    """Written once prerequisites are done: "since the flow began" counts from here."""
+    """Requests, renders and frames count from here. It is written again once a prerequisite is done."""
 
     run_id: str
     flow: str

@@ -2,7 +2,7 @@
 
 from squiggle.cli.terminal import Terminal
 from squiggle.cli.text import Part, Span, count, width_of
-from squiggle.ops.catalogue.flow import Screen, ScreenItem
+from squiggle.model.screen import Screen, ScreenItem
 
 _LONGEST_TEXT = 60
 # Selectors line up at this column at the latest, so that one long text does not push them all away.

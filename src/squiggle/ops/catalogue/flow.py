@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from squiggle.model.base import Record
 from squiggle.model.results import RunResult
+from squiggle.model.screen import Screen
 from squiggle.ops.catalogue.options import DeviceInput, RunInput
 from squiggle.ops.operation import Operation, argument, option
 
@@ -24,26 +24,6 @@ class Inspect(DeviceInput, kw_only=True):
 
     Example: squiggle inspect
     """
-
-
-class ScreenItem(Record, kw_only=True, omit_defaults=True):
-    depth: int
-    # A role, or "text", "input", "button", "list" or "view".
-    kind: str
-    text: str | None = None
-    value: str | None = None
-    states: list[str] = []
-    # In the flow language, ready to paste.
-    selector: str | None = None
-    source: str | None = None
-
-
-class Screen(Record, kw_only=True):
-    route: str | None
-    path: str | None
-    items: list[ScreenItem]
-    # Texts and controls that are mounted but out of view.
-    out_of_view: int
 
 
 OPERATIONS = (

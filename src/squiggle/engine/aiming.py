@@ -1,0 +1,153 @@
+"""The action loop: wait until a target can take an action, then deliver it at most once."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from squiggle.engine.attempt import Attempt, Observation
+from squiggle.match import selectors
+from squiggle.match.checks import why_not_visible
+from squiggle.match.controls import control_of, is_disabled
+from squiggle.match.describe import listed, locate
+from squiggle.match.selectors import Match
+from squiggle.match.sight import Sight
+from squiggle.model import wire
+from squiggle.model.events import Box, Node, Rect
+from squiggle.model.steps import Selector
+
+# An eased motion may not show in its first frame.
+_STEADY_FRAMES = 2
+
+
+@dataclass(frozen=True)
+class Target:
+    node: Node
+    box: Box
+    aim: wire.Aim
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    reason: str
+    # The selector found nothing that it could act on.
+    near: Selector | None = None
+    # The one match, where scrolling could bring it into view.
+    out_of_view: Node | None = None
+
+
+Finder = Callable[[Sight], Target | Obstacle]
+# Returns why nothing was delivered, if a new try may work.
+Deliver = Callable[[Target], Awaitable[str | None]]
+
+
+def sole_match(selector: Selector, sight: Sight, *, editable: bool = False) -> Match | Obstacle:
+    found = selectors.preferred(selectors.visible(selector, sight), sight.graph, editable=editable)
+    if sight.unmeasured:
+        return found[0] if found else Obstacle("it was not measured")
+    if len(found) == 1:
+        return found[0]
+    if found:
+        others = listed([match.node for match in found], sight.graph)
+        return Obstacle(f"{len(found)} visible nodes match, so add `index` or `within`: {others}")
+    unseen = selectors.mounted(selector, sight)
+    away = [each for each in unseen if sight.box(each.node).unseen in ("offscreen", "clipped", "keyboard")]
+    away = selectors.preferred(away, sight.graph, editable=editable)
+    scrollable = len(away) == 1 and selector.index is None
+    return Obstacle(
+        why_not_visible(selector, sight), None if unseen else selector, away[0].node if scrollable else None
+    )
+
+
+def touchable(selector: Selector, *, editable: bool = False) -> Finder:
+    def find(sight: Sight) -> Target | Obstacle:
+        match = sole_match(selector, sight, editable=editable)
+        if isinstance(match, Obstacle):
+            return match
+        node, graph = match.node, sight.graph
+        if editable:
+            control = control_of(node, graph)
+            if not control or not control.input:
+                return Obstacle(f"{locate(node.id, graph)} is not a text input")
+            if control.read_only or control.disabled:
+                return Obstacle(f"{locate(control.id, graph)} is not editable")
+            node = control
+        elif is_disabled(node, graph):
+            return Obstacle(f"{locate(node.id, graph)} is disabled")
+        return aim_at(node, sight, _matched(selector, match))
+
+    return find
+
+
+def aim_at(node: Node, sight: Sight, matched: tuple[wire.Matched, ...] = ()) -> Target | Obstacle:
+    box = sight.box(node)
+    if box.point is None:
+        cover = box.by if box.unseen else box.blocker
+        return Obstacle(
+            f"{locate(node.id, sight.graph)} is covered: a touch would go to {locate(cover, sight.graph)}"
+        )
+    return Target(node, box, wire.Aim(node.id, matched, box.rect, box.point))
+
+
+def _matched(selector: Selector, match: Match) -> tuple[wire.Matched, ...]:
+    """Only what the selector relied on, so that a ticking label does not starve a tap by id."""
+    node = match.node
+    by_text = (selector.text, selector.contains, selector.matches, selector.like) != (None,) * 4
+    relied_on = {
+        "testId": (node.test_id, True),
+        "text": (node.text, by_text),
+        "label": (node.label, by_text or selector.label is not None),
+        "placeholder": (node.placeholder, selector.placeholder is not None),
+        "value": (node.value, selector.value is not None),
+        "checked": (node.checked, selector.checked is not None),
+        "selected": (node.selected, selector.selected is not None),
+    }
+    return (
+        *(wire.Matched(node.id, name, value) for name, (value, used) in relied_on.items() if used),
+        *(wire.Matched(witness.id, "text", witness.text) for witness in match.witnesses),
+    )
+
+
+async def act_on(
+    attempt: Attempt,
+    find: Finder,
+    deliver: Deliver,
+    reveal: Callable[[Node], Awaitable[None]] | None = None,
+    *,
+    still: bool = True,
+) -> Target:
+    """`reveal` scrolls a target into view. Without `still`, only a motion that is certain is waited out."""
+    transition_ends = time.monotonic() + attempt.settings.transition_settle_ms / 1000
+    last_rect: Rect | None = None
+    steady, next_frame = 0, False
+    while True:
+        probe = wire.Probe(0, touch=True, frame=next_frame)
+        seen = await attempt.observe(find, probe, phase="still" if next_frame else "resolve")
+        target = seen.found
+        if isinstance(target, Obstacle):
+            next_frame = False
+            if reveal and target.out_of_view:
+                await reveal(target.out_of_view)
+                reveal = None
+            else:
+                await attempt.wait(target.reason, target.near)
+            continue
+
+        steady = steady + 1 if next_frame and target.box.rect == last_rect else 0
+        last_rect, next_frame = target.box.rect, False
+        if target.box.motion == "moving" or (_in_transition(seen) and time.monotonic() < transition_ends):
+            await attempt.wait(_moving(attempt, target), phase="still")
+        elif still and target.box.motion == "maybe" and steady < _STEADY_FRAMES:
+            next_frame = True
+            attempt.keep_trying(_moving(attempt, target))
+        elif stale := await deliver(target):
+            attempt.keep_trying(f"it could not be reached in time: {stale}")
+        else:
+            return target
+
+
+def _in_transition(seen: Observation[Target | Obstacle]) -> bool:
+    return any(each.kind == "transition" for each in seen.busy)
+
+
+def _moving(attempt: Attempt, target: Target) -> str:
+    return f"{locate(target.node.id, attempt.app.state.graph)} is still moving"

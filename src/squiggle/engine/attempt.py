@@ -1,0 +1,202 @@
+"""One step under way: its deadline, its log of why it waited, and its ways to reach the app."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from msgspec.structs import replace
+
+from squiggle.devices.base import Report
+from squiggle.engine.settings import RunOptions, Settings
+from squiggle.match.sight import Sight
+from squiggle.match.urls import url_matches
+from squiggle.model import wire
+from squiggle.model.steps import Selector, Step
+from squiggle.session.app import LiveApp
+from squiggle.session.link import Disconnected
+
+T = TypeVar("T")
+
+# Some changes raise no event, such as an image that loads and moves what follows it.
+_LOOK_AGAIN_SECONDS = 0.1
+# However short a step's deadline, a busy machine gets this long to answer.
+_ANSWER_SECONDS = 3.0
+_MOST_WAITS = 12
+
+
+class StepFailed(Exception):
+    def __init__(self, message: str, *, near: Selector | None = None, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.message = message
+        # What to list the nearest matches of.
+        self.near = near
+        # The app broke, so `optional` does not excuse it.
+        self.fatal = fatal
+
+
+@dataclass(frozen=True)
+class Observation(Generic[T]):
+    found: T
+    busy: tuple[wire.Busy, ...] = ()
+    scroll: wire.ScrollState | None = None
+
+
+@dataclass(kw_only=True)
+class Attempt:
+    step: Step
+    app: LiveApp
+    settings: Settings
+    options: RunOptions
+    report: Report
+    # The app's folder, and where in it this run's files go.
+    root: Path
+    folder: Path
+    phases: dict[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    waits: dict[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.restart_clock()
+        self._seen = -1
+        self._hurry = False
+
+    @property
+    def timeout_ms(self) -> float:
+        return self.settings.timeout_ms if self.step.timeout_ms is None else self.step.timeout_ms
+
+    def restart_clock(self) -> None:
+        self.deadline = time.monotonic() + self.timeout_ms / 1000
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.phases[name] = self.phases.get(name, 0) + (time.perf_counter() - start) * 1000
+
+    def check_app(self) -> None:
+        self.app.check_device()
+        if crash := self.app.link.crash:
+            self.app.link.crash = None
+            raise StepFailed(f"uncaught error in the app: {crash.message}", fatal=True)
+
+    def keep_trying(self, reason: str, near: Selector | None = None) -> None:
+        """Log why the step cannot go on yet. At the deadline, that is why it fails."""
+        self.waits[reason] = self.waits.pop(reason, 0) + 1
+        if len(self.waits) > _MOST_WAITS:
+            del self.waits[next(iter(self.waits))]
+        self.check_app()
+        if time.monotonic() >= self.deadline:
+            raise StepFailed(reason, near=near)
+
+    async def wait(self, reason: str, near: Selector | None = None, *, phase: str = "wait") -> None:
+        """Wait for the app to change from how it was last observed."""
+        self.keep_trying(reason, near)
+        # Animations are cut short only for a step that has to wait.
+        if self.settings.fast_settle and not self._hurry:
+            self._hurry = True
+            return
+        with self.phase(phase):
+            await self.app.link.changed(
+                self._seen, min(_LOOK_AGAIN_SECONDS, self.deadline - time.monotonic())
+            )
+
+    async def answer(self, pending: Awaitable[T], extra_seconds: float = 0) -> T:
+        """Await the app or its device, and explain a silence."""
+        seconds = max(self.deadline - time.monotonic(), _ANSWER_SECONDS) + extra_seconds
+        try:
+            async with asyncio.timeout(seconds):
+                return await pending
+        except TimeoutError:
+            self.app.check_device()
+            cause = await self.app.device.diagnose()
+            raise StepFailed(f"the app stopped answering. {cause or ''}".strip(), fatal=True) from None
+
+    async def connected(self) -> None:
+        while not self.app.state.connected:
+            self._seen = self.app.link.changes
+            if time.monotonic() >= self.deadline:
+                self.check_app()
+                cause = await self.app.device.diagnose()
+                raise StepFailed(
+                    f"the app crashed or closed its connection. {cause or ''}".strip(), fatal=True
+                )
+            await self.wait("the app is not connected")
+
+    async def observe(
+        self, read: Callable[[Sight], T], probe: wire.Probe | None = None, *, phase: str = "resolve"
+    ) -> Observation[T]:
+        """What `read` makes of the app now, with every box that it asks for freshly measured.
+
+        With no `probe`, the app is not asked when `read` needs no box and nothing waits to be hurried.
+        """
+        while True:
+            await self.connected()
+            with self.phase(phase):
+                guess = Sight(self.app.state, None)
+                self._seen = self.app.link.changes
+                found = read(guess)
+                if probe is None and not guess.asked and not self._hurry:
+                    return Observation(found)
+                try:
+                    if observation := await self._measure(read, probe or wire.Probe(0), guess.asked):
+                        return observation
+                except Disconnected:
+                    pass
+            self.keep_trying("the screen keeps changing")
+
+    async def _measure(
+        self, read: Callable[[Sight], T], probe: wire.Probe, nodes: set[int]
+    ) -> Observation[T] | None:
+        state = self.app.state
+
+        def on_reply(reply: wire.Probed) -> tuple[Sight, Observation[T]]:
+            self._seen = self.app.link.changes
+            sight = Sight(state, state.layout if nodes or probe.whole else None)
+            return sight, Observation(read(sight), self._counted(reply.busy), reply.scroll)
+
+        # What one box shows may call for another, as when `within` has an index.
+        for _ in range(6):
+            asked = replace(probe, nodes=tuple(nodes), hurry=self._hurry)
+            sight, observation = await self.answer(self.app.link.ask(asked, on_reply))
+            if not sight.unmeasured:
+                return observation
+            nodes, probe = nodes | sight.asked, replace(probe, frame=False)
+        return None
+
+    def _counted(self, busy: Iterable[wire.Busy]) -> tuple[wire.Busy, ...]:
+        ignored = self.settings.ignore_requests
+        return tuple(
+            each
+            for each in busy
+            if each.kind != "request" or not any(url_matches(glob, each.what) for glob in ignored)
+        )
+
+    async def settled(self, read: Callable[[Sight], T], probe: wire.Probe | None = None) -> T:
+        """What `read` makes of the app once nothing is pending in it."""
+        while (seen := await self.observe(read, probe or wire.Probe(0))).busy:
+            await self.wait(unsettled(seen.busy), phase="settle")
+        return seen.found
+
+
+def unsettled(busy: Iterable[wire.Busy]) -> str:
+    names = {
+        "render": "a render",
+        "animation": "an animation",
+        "transition": "a screen transition",
+        "timer": "a timer of {}",
+        "request": "the request {}",
+    }
+    things = list(dict.fromkeys(names[each.kind].format(each.what) for each in busy))
+    advice = " (list a long poll in the flow's `ignoreRequests`)" if "request" in " ".join(things) else ""
+    rest = f" and {len(things) - 4} more" if len(things) > 4 else ""
+    return f"the app did not settle: it is busy with {', '.join(things[:4])}{rest}{advice}"

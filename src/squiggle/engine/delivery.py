@@ -1,0 +1,104 @@
+"""Getting an action to the app: inside its JavaScript, or as real input that the app confirms."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from squiggle.devices.base import Input
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.model import wire
+from squiggle.model.errors import SquiggleError
+from squiggle.model.events import Point
+from squiggle.session.dialogs import has_dialog, unless_dialog
+from squiggle.session.link import Disconnected
+
+# Sends real input, holding a long press for so many milliseconds.
+RealInput = Callable[[Input, float], Awaitable[None]]
+
+_ARRIVAL_SECONDS = 1.5
+# A long press or a drag takes this long whatever the step's deadline.
+_GESTURE_SECONDS = 2.0
+
+
+async def send(attempt: Attempt, action: wire.Action, aim: wire.Aim | None = None) -> wire.Acted:
+    """Ask the SDK to act. A refusal fails the step."""
+    await attempt.connected()
+    app = attempt.app
+    asked = app.link.ask(wire.Act(0, app.epoch or "", action, aim), lambda reply: reply)
+    try:
+        with attempt.phase("deliver"):
+            reply: wire.Acted | None = await attempt.answer(
+                unless_dialog(app.device, asked), _GESTURE_SECONDS
+            )
+    except Disconnected:
+        # A dying browser closes the socket a moment before it is known to be gone.
+        await asyncio.wait([app.device.lost], timeout=0.2)
+        attempt.check_app()
+        raise StepFailed(
+            "the app reloaded or crashed before it answered, so the outcome is unknown; it was not sent again",
+            fatal=True,
+        ) from None
+    if reply and reply.outcome == "refused":
+        attempt.check_app()
+        raise StepFailed(reply.reason or "the app refused it")
+    return reply or wire.Acted(0, "done")
+
+
+async def deliver(
+    attempt: Attempt, action: wire.Action, aim: wire.Aim | None = None, real: RealInput | None = None
+) -> str | None:
+    """Deliver `action`, or its `real` form where the run or the target calls for that.
+
+    Returns why nothing was delivered, if a new try may work.
+    """
+    if real is None or attempt.options.delivery == "inproc":
+        reply = await send(attempt, action, aim)
+        if reply.outcome != "unreachable":
+            return reply.reason or "stale" if reply.outcome == "stale" else None
+        if real is None:
+            raise StepFailed(reply.reason or "JavaScript cannot do it")
+        if attempt.app.device.input is None:
+            raise StepFailed(f"{reply.reason}, so it needs real input. {attempt.app.device.input_remedy}")
+        attempt.note("sent as real input")
+    return await deliver_real(attempt, real, aim, long=isinstance(action, wire.Tap) and action.long)
+
+
+async def deliver_real(
+    attempt: Attempt, real: RealInput, aim: wire.Aim | None, *, long: bool = False
+) -> str | None:
+    """With an `aim`, the input is a touch, and it counts only if that node receives it."""
+    device = attempt.app.device
+    if device.input is None:
+        raise no_real_input(attempt)
+    expected = await send(attempt, wire.Expect(long=long), aim)
+    if expected.outcome != "done":
+        return expected.reason or "stale"
+    epoch = attempt.app.epoch
+    with attempt.phase("deliver"):
+        await attempt.answer(unless_dialog(device, real(device.input, expected.hold_ms or 0)), 30)
+    arrives_by = time.monotonic() + _ARRIVAL_SECONDS
+    while attempt.app.epoch == epoch and attempt.app.state.connected:
+        seen, confirm = attempt.app.link.changes, wire.Confirm(last=time.monotonic() > arrives_by)
+        if has_dialog(device) or (await send(attempt, confirm)).outcome == "done":
+            return None
+        await attempt.app.link.changed(seen, 0.05)
+    attempt.check_app()
+    raise StepFailed("the app reloaded or crashed before it answered, so the outcome is unknown", fatal=True)
+
+
+async def insist(attempt: Attempt, action: wire.Action, real: RealInput | None = None) -> None:
+    """Deliver an action that has no target, waiting while the app is not ready for it."""
+    while stale := await deliver(attempt, action, None, real):
+        await attempt.observe(lambda _: None)
+        await attempt.wait(stale)
+
+
+def no_real_input(attempt: Attempt) -> SquiggleError:
+    device = attempt.app.device
+    return SquiggleError(
+        f"The {device.platform} device has no real input.", device.input_remedy, code="E_UNSUPPORTED"
+    )
+
+
+def inside_viewport(point: Point, viewport: tuple[float, float]) -> Point:
+    return min(max(point[0], 1), viewport[0] - 1), min(max(point[1], 1), viewport[1] - 1)

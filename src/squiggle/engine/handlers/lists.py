@@ -1,0 +1,107 @@
+"""`scroll` and `scrollUntilVisible`."""
+
+from dataclasses import dataclass
+
+from squiggle.engine.attempt import Attempt, StepFailed, unsettled
+from squiggle.engine.registry import handles
+from squiggle.engine.scrolling import SLACK, Listing, find_list, reveal, scroll_list, settle_on_list
+from squiggle.match import selectors
+from squiggle.match.checks import why_not_visible
+from squiggle.match.describe import locate
+from squiggle.match.sight import Sight
+from squiggle.model import steps, wire
+from squiggle.model.events import Node
+
+# Successive pages overlap, so that no row falls between two.
+_PAGE = 0.8
+
+
+@handles(steps.Scroll)
+async def scroll(attempt: Attempt, step: steps.Scroll) -> None:
+    listing = await settle_on_list(attempt, find_list(step.container, step.direction))
+    sign = listing.sign(step.direction)
+    if listing.room(sign) < SLACK and not listing.state.locked:
+        attempt.note("the list is already at its end")
+        return
+    distance = listing.state.viewport * _PAGE if step.by is None else step.by
+    if (
+        await scroll_list(attempt, listing, sign * distance)
+    ).state.offset == listing.state.offset and distance:
+        raise StepFailed(f"{locate(listing.node.id, attempt.app.state.graph)} did not move")
+
+
+@dataclass(frozen=True)
+class _Search:
+    # The match to bring into view, if one is mounted.
+    node: Node | None
+    seen: bool = False
+    why: str = ""
+
+
+def _search(step: steps.ScrollUntilVisible, listing: Listing | None, sight: Sight) -> _Search:
+    if seen := selectors.visible(step.target, sight):
+        return _Search(seen[0].node, seen=True)
+    unseen = [match.node for match in selectors.mounted(step.target, sight) if step.target.index is None]
+    for node in unseen:
+        lists = [each.id for each in sight.graph.ancestors(node) if each.scrolls]
+        reachable = listing.node.id in lists if listing and step.container else lists
+        if reachable and sight.box(node).unseen in ("offscreen", "clipped", "covered", "keyboard"):
+            return _Search(node, why=why_not_visible(step.target, sight))
+    return _Search(None, why="" if sight.unmeasured else why_not_visible(step.target, sight))
+
+
+def _next_page(listing: Listing, sign: int) -> float | None:
+    """How far to go, past all that is mounted and so known not to match. None while rows are still missing."""
+    state = listing.state
+    ahead = state.filled[1] - state.offset if sign > 0 else state.offset + state.viewport - state.filled[0]
+    if ahead < state.viewport * _PAGE or listing.room(sign) < SLACK:
+        return None
+    return max(ahead - state.viewport * (1 - _PAGE), state.viewport * _PAGE)
+
+
+@handles(steps.ScrollUntilVisible)
+async def scroll_until_visible(attempt: Attempt, step: steps.ScrollUntilVisible) -> None:
+    find = find_list(step.container, step.direction)
+    listing: Listing | None = await settle_on_list(attempt, find) if step.container else None
+    # What the list looked like when it was last seen at its end with nothing pending.
+    at_rest: wire.ScrollState | None = None
+
+    def search(sight: Sight) -> _Search:
+        return _search(step, listing, sight)
+
+    while True:
+        probe = wire.Probe(0, scroller=listing.node.id if listing else None, frame=at_rest is not None)
+        seen = await attempt.observe(search, probe)
+        found = seen.found
+        if found.node:
+            if await reveal(attempt, found.node):
+                attempt.keep_trying("it does not come to rest in view")
+            elif found.seen:
+                return
+            else:
+                await attempt.wait(found.why)
+            continue
+        if listing is None or seen.scroll is None:
+            if not any(node.scrolls for node in attempt.app.state.graph.walk()):
+                await attempt.wait(f"{found.why}, and the screen has no list", step.target)
+            else:
+                listing = await settle_on_list(attempt, find)
+            continue
+
+        listing = Listing(listing.node, seen.scroll)
+        sign = listing.sign(step.direction)
+        distance = _next_page(listing, sign)
+        if distance is None and seen.busy:
+            await attempt.wait(f"{found.why}, and {unsettled(seen.busy)}", step.target, phase="scroll")
+        elif listing.room(sign) >= SLACK:
+            moved = await scroll_list(attempt, listing, sign * (distance or listing.state.viewport * _PAGE))
+            if moved.state.offset != listing.state.offset:
+                attempt.restart_clock()
+            attempt.keep_trying(f"{found.why}, and the list does not move", step.target)
+            at_rest = None
+        elif at_rest == listing.state:
+            raise StepFailed(f"the list reached its end, and {found.why}", near=step.target)
+        else:
+            # A virtualised list's apparent end is its end only if it stays so.
+            attempt.keep_trying(found.why, step.target)
+            at_rest = listing.state

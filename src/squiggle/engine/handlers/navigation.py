@@ -1,0 +1,41 @@
+"""`launch`, `open` and `back`."""
+
+from squiggle.engine.attempt import Attempt
+from squiggle.engine.delivery import insist, send
+from squiggle.engine.registry import handles
+from squiggle.model import steps, wire
+from squiggle.session.app import LAUNCH_SECONDS
+
+
+@handles(steps.Launch)
+async def launch(attempt: Attempt, step: steps.Launch) -> None:
+    app = attempt.app
+    seconds = LAUNCH_SECONDS if step.timeout_ms is None else step.timeout_ms / 1000
+    with attempt.phase("launch"):
+        await app.restart(
+            lambda: app.device.launch(attempt.report, clear_state=step.clear_state), attempt.report, seconds
+        )
+
+
+@handles(steps.Open)
+async def open_link(attempt: Attempt, step: steps.Open) -> None:
+    app = attempt.app
+    before = app.state.route
+    while (reply := await send(attempt, wire.Open(step.url))).outcome == "stale":
+        await attempt.observe(lambda _: None)
+        await attempt.wait(reply.reason or "the app is not ready")
+    on_web, route = app.device.platform == "web", app.state.route
+    # A web app's router may not listen to the history, and then only loading the page opens the link.
+    followed = not on_web or route is not before or (route is not None and route.path == step.url)
+    if reply.outcome == "done" and followed:
+        return
+    with attempt.phase("launch"):
+        if on_web:
+            await app.restart(lambda: app.device.open_link(step.url), attempt.report)
+        else:
+            await app.device.open_link(step.url)
+
+
+@handles(steps.Back)
+async def back(attempt: Attempt, step: steps.Back) -> None:
+    await insist(attempt, wire.Back())

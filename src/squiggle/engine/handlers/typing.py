@@ -1,0 +1,110 @@
+"""Typing and keys."""
+
+import unicodedata
+
+from squiggle.devices.base import Input
+from squiggle.engine.aiming import Target, touchable
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.delivery import deliver, deliver_real, insist
+from squiggle.engine.handlers.touches import act_in_view
+from squiggle.engine.registry import handles
+from squiggle.match.describe import locate
+from squiggle.match.sight import Sight
+from squiggle.model import steps, wire
+from squiggle.model.events import AnyEvent, Interaction, Node
+
+
+def keys_of(text: str) -> list[str]:
+    """A key types what a person sees as one character, such as a whole emoji."""
+    if text.isascii() and "\r" not in text:
+        return list(text)
+    import regex
+
+    return [str(key) for key in regex.findall(r"\X", text)]
+
+
+def _focused(sight: Sight) -> Node | None:
+    return next((node for node in sight.graph.walk() if node.input and node.focused), None)
+
+
+async def focused_input(attempt: Attempt) -> Node:
+    while (node := (await attempt.observe(_focused)).found) is None:
+        await attempt.wait("no text input has the focus")
+    if node.read_only or node.disabled:
+        raise StepFailed(f"{locate(node.id, attempt.app.state.graph)} is not editable")
+    return node
+
+
+async def _keep_secret(attempt: Attempt, step: steps.Type, node: Node) -> None:
+    """The SDK must know a secret before the app does."""
+    if (step.secret or node.secure) and attempt.app.state.secrets.add([step.text]):
+        await attempt.app.link.configure()
+
+
+async def _edit(attempt: Attempt, edit: wire.Edit, aim: wire.Aim | None) -> str | None:
+    if attempt.options.delivery == "inproc":
+        return await deliver(attempt, edit, aim)
+    if stale := await deliver(attempt, wire.Focus(select=not edit.append), aim):
+        return stale
+    node = await focused_input(attempt)
+    receivers: list[int | None] = []
+
+    def note(event: AnyEvent) -> None:
+        if isinstance(event, Interaction) and event.kind == "type":
+            receivers.append(event.node)
+
+    async def send(real: Input, _: float) -> None:
+        await (real.press_key(edit.text) if edit.as_key else real.insert_text(edit.text))
+
+    with attempt.app.subscribe(note):
+        stale = await deliver_real(attempt, send, None)
+    if receivers and receivers[0] != node.id:
+        raise StepFailed(f"the text went to {locate(receivers[0], attempt.app.state.graph)}")
+    # An input that is full takes no more, and says nothing.
+    if not (stale or receivers or edit.append or not edit.text):
+        raise StepFailed("the input did not receive the text")
+    return stale
+
+
+@handles(steps.Type)
+async def type_text(attempt: Attempt, step: steps.Type) -> None:
+    # Typing by key first clears the input, or only focuses it.
+    first = wire.Edit("" if step.per_key else step.text, append=step.append)
+
+    async def begin(node: Node, aim: wire.Aim | None) -> str | None:
+        await _keep_secret(attempt, step, node)
+        if not first.text and (first.append or node.value == ""):
+            return await deliver(attempt, wire.Focus(), aim)
+        return await _edit(attempt, first, aim)
+
+    async def on_target(target: Target) -> str | None:
+        return await begin(target.node, target.aim)
+
+    if step.into:
+        await act_in_view(attempt, touchable(step.into, editable=True), on_target)
+    else:
+        while stale := await begin(await focused_input(attempt), None):
+            await attempt.wait(stale)
+    for key in keys_of(step.text) if step.per_key else ():
+        attempt.check_app()
+        attempt.restart_clock()
+        await _keep_secret(attempt, step, await focused_input(attempt))
+        if unicodedata.category(key[0]) == "Cc":
+            await press_key(attempt, "Tab" if key == "\t" else "Enter")
+            continue
+        while stale := await _edit(attempt, wire.Edit(key, append=True, as_key=True), None):
+            await attempt.wait(stale)
+
+
+async def press_key(attempt: Attempt, key: str) -> None:
+    await insist(attempt, wire.Key(key), lambda real, _: real.press_key(key))
+
+
+@handles(steps.Press)
+async def press(attempt: Attempt, step: steps.Press) -> None:
+    await press_key(attempt, step.key)
+
+
+@handles(steps.HideKeyboard)
+async def hide_keyboard(attempt: Attempt, step: steps.HideKeyboard) -> None:
+    await insist(attempt, wire.Blur())

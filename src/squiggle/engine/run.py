@@ -1,0 +1,94 @@
+"""One run of a flow, with its recording, its run file and its verdict."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from squiggle.engine.runner import Level, Runner
+from squiggle.engine.settings import RunOptions, Settings
+from squiggle.engine.survey import judges_frames, refuse_unrunnable, starts_by_launching
+from squiggle.model import events, wire
+from squiggle.model.results import FlowFinished, FlowStarted, Progress, RunResult, RunStatus, Update
+from squiggle.model.steps import Flow
+from squiggle.project.app import Project
+from squiggle.session.app import LiveApp
+from squiggle.session.link import Disconnected
+from squiggle.store.library import Recordings, new_run_id
+
+_encoder = msgspec.json.Encoder()
+
+
+async def run_flow(
+    app: LiveApp, project: Project, flow: Flow, options: RunOptions, emit: Callable[[Update], None]
+) -> RunResult:
+    """`app` is held, and need not be running."""
+    refuse_unrunnable(flow, app.device, options)
+    options = msgspec.structs.replace(options, measuring=options.measuring or judges_frames(flow))
+    run_id, launches = new_run_id(), starts_by_launching(flow)
+    app.state.secrets.add(flow.secrets)
+    await app.link.configure()
+    if not launches:
+        await app.ensure_running(lambda message: emit(Progress(message=message)))
+
+    recordings = Recordings(project.dir, project.config.recordings_max_mb)
+    run_file = project.dir / "runs" / f"{run_id}.jsonl"
+    run_file.parent.mkdir(exist_ok=True)
+    named = options.record is not None
+    with (
+        recordings.start(options.record or run_id, named=named, force=options.force, run_id=run_id) as writer,
+        run_file.open("ab", buffering=0) as lines,
+    ):
+
+        def log(update: Update) -> None:
+            if not isinstance(update, Progress):
+                lines.write(_encoder.encode(update) + b"\n")
+            emit(update)
+
+        runner = Runner(app, run_id, project.root, options, log)
+        log(FlowStarted(run_id=run_id, flow=flow.name, device=app.device.platform))
+        async with app.recording(writer, snapshot=not launches):
+            status, duration_ms = await _play(runner, flow)
+        log(FlowFinished(run_id=run_id, flow=flow.name, status=status, duration_ms=duration_ms))
+    recordings.trim()
+    return RunResult(
+        run_id=run_id,
+        flow=flow.name,
+        file=runner.relative(flow.file),
+        device=app.device.platform,
+        status=status,
+        duration_ms=duration_ms,
+        recording=runner.relative(writer.path),
+        screenshot=runner.relative(runner.screenshot) if runner.screenshot else None,
+        run_file=runner.relative(run_file),
+        notes=[*flow.warnings, *runner.notes],
+        steps=runner.results,
+    )
+
+
+async def _play(runner: Runner, flow: Flow) -> tuple[RunStatus, float]:
+    app, start = runner.app, time.perf_counter()
+    top = Level(runner, Settings())
+    settings = top.with_config_of(flow).settings
+    await app.link.configure(transition_ms=settings.transition_settle_ms)
+
+    def begin() -> None:
+        app.link.append(events.RunStarted(runner.run_id, flow.name))
+
+    begin()
+    try:
+        with app.subscribe(runner.count_renders):
+            passed = await top.run_flow(flow, begin)
+            if passed:
+                await runner.catch_late_error(settings)
+    finally:
+        runner.close_step()
+    status: RunStatus = "pass" if passed and not runner.failed else "fail"
+    duration_ms = round((time.perf_counter() - start) * 1000, 1)
+    # The last screen, whole, for those who read the recording.
+    with suppress(Disconnected, TimeoutError):
+        await asyncio.wait_for(app.link.ask(wire.Probe(0, whole=True), lambda _: None), 1)
+    app.link.append(events.RunEnded(runner.run_id, status, duration_ms))
+    return status, duration_ms

@@ -1,0 +1,151 @@
+"""Moving lists."""
+
+import time
+from dataclasses import dataclass
+
+from squiggle.engine.aiming import Finder, Obstacle, Target, act_on, aim_at, sole_match
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.delivery import deliver, deliver_real, no_real_input
+from squiggle.match.describe import locate
+from squiggle.match.sight import Sight
+from squiggle.model import wire
+from squiggle.model.events import Box, Node, Rect
+from squiggle.model.steps import Direction, Selector
+
+AXES: dict[Direction, str] = {"up": "y", "down": "y", "left": "x", "right": "x"}
+# Offsets and rects are rounded to this, in points.
+SLACK = 1.0
+_GESTURE_LANDS_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list, and where it stood when it was last looked at."""
+
+    node: Node
+    state: wire.ScrollState
+
+    def sign(self, direction: Direction | None) -> int:
+        """1 towards its bottom or right. No direction means forward along it."""
+        backward = self.state.inverted if direction is None else direction in ("up", "left")
+        return -1 if backward else 1
+
+    def room(self, sign: int) -> float:
+        state = self.state
+        return state.content - state.viewport - state.offset if sign > 0 else state.offset
+
+
+def find_list(container: Selector | None, direction: Direction | None) -> Finder:
+    """The list that `container` is, holds or is in. By default, the largest that can be seen."""
+
+    def fits(node: Node) -> bool:
+        return node.scrolls is not None and (direction is None or node.scrolls == AXES[direction])
+
+    def find(sight: Sight) -> Target | Obstacle:
+        graph, top = sight.graph, None
+        if container:
+            match = sole_match(container, sight)
+            if isinstance(match, Obstacle):
+                return match
+            top = match.node
+        lists = [top] if top and fits(top) else [node for node in graph.walk(top) if fits(node)]
+        if top and not lists:
+            lists = [node for node in graph.ancestors(top) if fits(node)][:1]
+        shown = [
+            (box.shown[2] * box.shown[3], -node.id, node) for node in lists if (box := sight.box(node)).shown
+        ]
+        if not shown:
+            return Obstacle(f"no list that scrolls {direction or 'at all'} can be seen")
+        return aim_at(max(shown)[2], sight)
+
+    return find
+
+
+async def listing_of(attempt: Attempt, node: Node, *, frame: bool = False) -> Listing:
+    seen = await attempt.observe(lambda _: None, wire.Probe(0, scroller=node.id, frame=frame), phase="scroll")
+    if seen.scroll is None:
+        raise StepFailed("the list left the screen")
+    return Listing(node, seen.scroll)
+
+
+async def settle_on_list(attempt: Attempt, find: Finder) -> Listing:
+    async def nothing(_: Target) -> None:
+        return None
+
+    return await listing_of(attempt, (await act_on(attempt, find, nothing)).node)
+
+
+def _by_gesture(attempt: Attempt) -> bool:
+    mode, has_input = attempt.settings.scroll_mode, attempt.app.device.input is not None
+    if mode == "gesture" and not has_input:
+        raise no_real_input(attempt)
+    if mode is None and not has_input:
+        attempt.note("scrolled directly, since the device has no real input")
+    return mode != "direct" and has_input
+
+
+async def scroll_list(attempt: Attempt, listing: Listing, distance: float) -> Listing:
+    """Move the offset by `distance`, and return the list as it then stands."""
+    node, graph = listing.node, attempt.app.state.graph
+    if listing.state.locked:
+        raise StepFailed(f"{locate(node.id, graph)} has scrolling turned off")
+    by = (distance, 0.0) if node.scrolls == "x" else (0.0, distance)
+    gesture = _by_gesture(attempt)
+
+    async def move(target: Target) -> str | None:
+        point = target.box.point
+        assert point
+        if gesture:
+            return await deliver_real(attempt, lambda real, _: real.scroll(point, by), None)
+        return await deliver(attempt, wire.ScrollBy(by), target.aim)
+
+    await act_on(attempt, lambda sight: aim_at(node, sight), move, still=False)
+    start = listing.state.offset
+    goal = min(max(start + distance, 0), listing.state.content - listing.state.viewport)
+    lands_by = time.monotonic() + _GESTURE_LANDS_SECONDS
+    previous = start
+    while True:
+        # The list hears of its new offset, and mounts rows for it, only with the next frame.
+        listing = await listing_of(attempt, node, frame=True)
+        offset = listing.state.offset
+        stopped = offset == previous and (offset != start or time.monotonic() > lands_by)
+        if abs(offset - goal) < SLACK or stopped:
+            return listing
+        attempt.check_app()
+        previous = offset
+        if time.monotonic() > lands_by + attempt.timeout_ms / 1000:
+            raise StepFailed(f"{locate(node.id, graph)} keeps moving")
+
+
+def _stretch(rect: Rect, axis: str | None) -> tuple[float, float]:
+    return (rect[0], rect[0] + rect[2]) if axis == "x" else (rect[1], rect[1] + rect[3])
+
+
+def _distance_to_show(inner: Box, frame: Box, axis: str | None, *, centre: bool) -> float:
+    """How far a list must scroll to show `inner`, in its middle where it has to move at all."""
+    (start, end), (low, high) = _stretch(inner.rect, axis), _stretch(frame.shown or frame.rect, axis)
+    if end - start > high - low:
+        return 0 if start <= low + SLACK and end >= high - SLACK else start - low
+    inside = start >= low - SLACK and end <= high + SLACK
+    return 0 if inside and not centre else (start + end - low - high) / 2
+
+
+async def _boxes(attempt: Attempt, *nodes: Node) -> list[Box]:
+    return (await attempt.observe(lambda sight: [sight.box(node) for node in nodes])).found
+
+
+async def reveal(attempt: Attempt, node: Node) -> bool:
+    """Scroll the lists around a mounted node until it is wholly in view. Says whether any moved."""
+    lists = [each for each in attempt.app.state.graph.ancestors(node) if each.scrolls][::-1]
+    moved = False
+    for outer, inner in zip(lists, [*lists[1:], node], strict=False):
+        frame, box = await _boxes(attempt, outer, inner)
+        distance = _distance_to_show(
+            box, frame, outer.scrolls, centre=box.partly_covered or box.unseen is not None
+        )
+        if "gone" in (frame.unseen, box.unseen) or abs(distance) < SLACK:
+            continue
+        before = await listing_of(attempt, outer)
+        if before.room(1 if distance > 0 else -1) >= SLACK:
+            moved |= (await scroll_list(attempt, before, distance)).state.offset != before.state.offset
+    return moved

@@ -1,0 +1,52 @@
+"""What a flow holds, at any depth, and what must be refused before its first step."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from squiggle.devices.base import Device
+from squiggle.engine.registry import CONTROLS, HANDLERS, load_handlers
+from squiggle.engine.settings import RunOptions
+from squiggle.model.errors import SquiggleError
+from squiggle.model.steps import DroppedFrames, Flow, Launch, Run, Selector, Step
+
+
+def parts_of(value: object) -> Iterator[Struct]:
+    """Every flow, step and check inside `value`."""
+    if isinstance(value, tuple):
+        for item in value:
+            yield from parts_of(item)
+    elif isinstance(value, Struct) and not isinstance(value, Selector):
+        yield value
+        yield from parts_of(astuple(value))
+
+
+def judges_frames(flow: Flow) -> bool:
+    return any(isinstance(part, DroppedFrames) for part in parts_of(flow))
+
+
+def starts_by_launching(flow: Flow) -> bool:
+    if flow.prerequisite:
+        return starts_by_launching(flow.prerequisite)
+    first = flow.steps[0] if flow.steps else None
+    return (
+        starts_by_launching(first.flow)
+        if isinstance(first, Run)
+        else isinstance(first, Launch) and first.restart
+    )
+
+
+def refuse_unrunnable(flow: Flow, device: Device, options: RunOptions) -> None:
+    load_handlers()
+    if options.delivery == "input" and device.input is None:
+        raise SquiggleError(
+            f"The {device.platform} device has no real input.", device.input_remedy, code="E_UNSUPPORTED"
+        )
+    for step in parts_of(flow):
+        if isinstance(step, Step) and type(step) not in HANDLERS and type(step) not in CONTROLS:
+            raise SquiggleError(
+                f"{step.file}:{step.line}: this version cannot run the step `{step.kind}`.",
+                "Remove the step.",
+                code="E_UNSUPPORTED",
+            )

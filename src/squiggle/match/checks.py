@@ -1,0 +1,219 @@
+"""Whether an assert holds. Live runs and recordings are both judged here."""
+
+import re
+from functools import singledispatch
+from typing import Any
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from squiggle.folds.state import AppState, Exchange
+from squiggle.match import selectors
+from squiggle.match.describe import listed, locate, why_unseen
+from squiggle.match.sight import Sight
+from squiggle.match.urls import url_matches
+from squiggle.match.values import MISSING, at_path, equals, path_parts, revealed, satisfies, shown
+from squiggle.model import steps
+from squiggle.model.secrets import is_masked
+from squiggle.model.steps import Check, Comparison, Selector
+
+
+class Verdict(Struct, frozen=True):
+    # None where what it needs was not measured or is masked, which is never a pass.
+    holds: bool | None
+    # What was found instead.
+    why: str = ""
+    # Nothing that happens later can make it hold.
+    final: bool = False
+
+
+HOLDS = Verdict(True)
+_GAP = Verdict(None, "the app's connection dropped during the flow, so the count is not known", final=True)
+
+
+def judge(check: Check, sight: Sight) -> Verdict:
+    """For a recording, `sight` is `Sight(state, state.layout)`."""
+    verdict = _judge(check, sight)
+    return Verdict(None, "that part of the screen was not measured") if sight.unmeasured else verdict
+
+
+def needs_rest(check: Check) -> bool:
+    """Whether it can be judged only on a settled app, which in a recording means at its end."""
+    if isinstance(check, steps.Requested):
+        return check.count is not None
+    return isinstance(check, steps.NotVisible | steps.Rerenders | steps.DroppedFrames | steps.LooksLike)
+
+
+def why_not_visible(selector: Selector, sight: Sight) -> str:
+    if seen := selectors.all_visible(selector, sight):
+        there = "is 1 visible match" if len(seen) == 1 else f"are {len(seen)} visible matches"
+        return f"index {selector.index} is out of range: there {there}"
+    found = selectors.mounted(selector, sight)
+    if not found:
+        return "nothing on the screen matches"
+    unseen = next(node for node in (found[0].node, *found[0].witnesses) if not sight.sees(node))
+    others = f" ({len(found) - 1} more matches cannot be seen either)" if len(found) > 1 else ""
+    return f"{locate(unseen.id, sight.graph)} is {why_unseen(sight.box(unseen), sight)}{others}"
+
+
+@singledispatch
+def _judge(check: Check, sight: Sight) -> Verdict:
+    return Verdict(None, "this assert needs a live app", final=True)
+
+
+@_judge.register
+def _visible(check: steps.Visible, sight: Sight) -> Verdict:
+    if selectors.visible(check.target, sight):
+        return HOLDS
+    return Verdict(False, "" if sight.unmeasured else why_not_visible(check.target, sight))
+
+
+@_judge.register
+def _not_visible(check: steps.NotVisible, sight: Sight) -> Verdict:
+    if not len(sight.graph):
+        return Verdict(None, "the app shows nothing at all")
+    doubtful = selectors.visible(check.target, sight, doubtful=True)
+    if not doubtful:
+        return HOLDS
+    if seen := selectors.visible(check.target, sight):
+        return Verdict(False, f"it is visible: {listed([match.node for match in seen], sight.graph)}")
+    return Verdict(None, f"redacted text could match: {locate(doubtful[0].node.id, sight.graph)}")
+
+
+@_judge.register
+def _exists(check: steps.Exists, sight: Sight) -> Verdict:
+    return (
+        HOLDS if selectors.existing(check.target, sight) else Verdict(False, "nothing on the screen matches")
+    )
+
+
+@_judge.register
+def _platform(check: steps.PlatformIs, sight: Sight) -> Verdict:
+    platform = sight.state.attached.platform if sight.state.attached else None
+    return (
+        HOLDS
+        if check.platform.lower() == platform
+        else Verdict(False, f"the platform is {platform}", final=True)
+    )
+
+
+@_judge.register
+def _route(check: steps.RouteIs, sight: Sight) -> Verdict:
+    route = sight.state.route
+    if route is None:
+        return Verdict(False, "the app has reported no route; routes need expo-router or React Navigation")
+    wanted = unquote(check.route)
+    if wanted.startswith("/"):
+        # A file route may also be named by its pattern, such as /product/[id].
+        pattern = re.sub(r"/\([^/]*\)|/index$", "", "/" + "/".join(route.stack))
+        paths = [sight.state.secrets.reveal(unquote(route.path)), pattern] if route.path else []
+        holds = wanted.rstrip("/") in [path.rstrip("/") for path in paths]
+    else:
+        holds = wanted in (route.name, route.name.removesuffix("/index"), *route.stack)
+    return (
+        HOLDS
+        if holds
+        else Verdict(False, f"the route is {route.name}" + (f" ({route.path})" if route.path else ""))
+    )
+
+
+def _compare(name: str, value: Any, parts: list[str], comparison: Comparison, state: AppState) -> Verdict:
+    actual = at_path(revealed(value, state.secrets), parts)
+    if actual is MISSING:
+        return Verdict(False, f"there is no {name}")
+    if isinstance(actual, str) and is_masked(actual):
+        return Verdict(None, f"{name} is redacted or too large to stream")
+    if satisfies(actual, comparison):
+        return HOLDS
+    return Verdict(False, f"{name} is {shown(at_path(value, parts))}")
+
+
+@_judge.register
+def _store(check: steps.StoreHas, sight: Sight) -> Verdict:
+    stores, parts = sight.state.stores, path_parts(check.path)
+    known = (
+        f"the stores are {', '.join(sorted(stores))}" if stores else "no store was found; see `registerStore`"
+    )
+    if check.name is not None:
+        if check.name not in stores:
+            return Verdict(False, f"there is no store named {check.name}: {known}")
+        return _compare(check.path, stores[check.name], parts, check.comparison, sight.state)
+    holders = [name for name, state in stores.items() if at_path(state, parts) is not MISSING]
+    if len(holders) > 1:
+        return Verdict(False, f"{' and '.join(holders)} each have {check.path}: pick one with `name`")
+    if holders:
+        return _compare(check.path, stores[holders[0]], parts, check.comparison, sight.state)
+    if parts and parts[0] in stores:
+        return _compare(check.path, stores[parts[0]], parts[1:], check.comparison, sight.state)
+    return Verdict(False, f"no store has {check.path}: {known}")
+
+
+@_judge.register
+def _query(check: steps.QueryHas, sight: Sight) -> Verdict:
+    queries = sight.state.queries.values()
+    query = next(
+        (each for each in queries if equals(revealed(each.key, sight.state.secrets), check.key)), None
+    )
+    if query is None:
+        return Verdict(False, f"no query has that key; the keys are {shown([each.key for each in queries])}")
+    if check.status is not None and query.status != check.status:
+        return Verdict(False, f"the query's status is {query.status}")
+    if check.path is None and check.comparison is None:
+        return HOLDS
+    if query.data is None and query.status != "success":
+        return Verdict(False, f"the query has no data; its status is {query.status}")
+    parts, comparison = path_parts(check.path or ""), check.comparison or Comparison()
+    return _compare(check.path or "its data", query.data, parts, comparison, sight.state)
+
+
+def _summary(exchange: Exchange) -> str:
+    response = exchange.response
+    outcome = "pending" if response is None else response.status or "failed"
+    return f"{exchange.request.method} {exchange.request.url} ({outcome})"
+
+
+@_judge.register
+def _network(check: steps.Requested, sight: Sight) -> Verdict:
+    state = sight.state
+    addressed = [
+        each
+        for each in state.requests
+        if (check.method is None or each.request.method == check.method.upper())
+        and (check.url is None or url_matches(check.url, state.secrets.reveal(each.request.url)))
+    ]
+    found = [
+        each
+        for each in addressed
+        if check.status is None or (each.response and each.response.status == check.status)
+    ]
+    if check.count is not None and len(found) > check.count:
+        return Verdict(False, f"{len(found)} requests match, not {check.count}", final=True)
+    if check.count is not None and state.gap:
+        return _GAP
+    if len(found) == check.count or (found and check.count is None):
+        return HOLDS
+    latest = ", ".join(map(_summary, (addressed or list(state.requests))[-3:]))
+    counted = f"{len(found)} requests match, not {check.count}" if found else "no request matches"
+    return Verdict(False, f"{counted}; the latest: {latest}" if latest else "the app has made no request")
+
+
+def _at_most(count: int, most: int, what: str, state: AppState) -> Verdict:
+    if count > most:
+        return Verdict(False, f"{what}, which is more than {most}", final=True)
+    return _GAP if state.gap else HOLDS
+
+
+@_judge.register
+def _rerenders(check: steps.Rerenders, sight: Sight) -> Verdict:
+    if check.component not in sight.state.components:
+        return Verdict(False, f"no component named {check.component} has been seen", final=True)
+    count = sight.state.renders[check.component]
+    return _at_most(count, check.max, f"{check.component} rendered again {count} times", sight.state)
+
+
+@_judge.register
+def _dropped_frames(check: steps.DroppedFrames, sight: Sight) -> Verdict:
+    dropped = sight.state.dropped_frames
+    if dropped is None:
+        return Verdict(None, "frames were not measured", final=True)
+    return _at_most(dropped, check.max, f"{dropped} frames were dropped", sight.state)

@@ -1,0 +1,112 @@
+"""The screen as a compact tree, with the best selector for each control."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from squiggle.flow.format import format_selector
+from squiggle.match import selectors
+from squiggle.match.controls import control_of, is_control
+from squiggle.match.describe import kind_of, words_of
+from squiggle.match.sight import Sight
+from squiggle.match.text import as_read
+from squiggle.model.events import ROOT, Node
+from squiggle.model.screen import Screen, ScreenItem
+from squiggle.model.secrets import is_masked
+from squiggle.model.steps import Selector
+
+
+def best_selector(node: Node, sight: Sight) -> Selector | None:
+    """The most stable selector that an action would resolve to this node's control."""
+    graph = sight.graph
+    control = control_of(node, graph) if is_control(node) else None
+
+    def means_it(match: selectors.Match) -> bool:
+        return match.node is node or (control is not None and control_of(match.node, graph) is control)
+
+    options = list(_handles(node, sight))
+    scopes = [Selector(id=each.test_id) for each in graph.ancestors(node) if each.test_id][:2]
+    for option in (*options, *(replace(each, within=scope) for scope in scopes for each in options)):
+        found = selectors.preferred(selectors.visible(option, sight), graph, editable=node.input)
+        if len(found) == 1 and means_it(found[0]):
+            return option
+    for option in options:
+        for index, match in enumerate(selectors.visible(option, sight)):
+            if means_it(match):
+                return replace(option, index=index)
+    return None
+
+
+def _handles(node: Node, sight: Sight) -> Iterator[Selector]:
+    if node.test_id and not is_masked(node.test_id):
+        yield Selector(id=node.test_id)
+    first_text = next(selectors.texts_inside(node, sight.graph), node).text
+    for text in (node.text, node.label, node.placeholder, first_text):
+        if text and as_read(text) and not is_masked(text):
+            yield Selector(text=as_read(text))
+    if node.components:
+        yield Selector(component=node.components[0])
+
+
+def outline(sight: Sight) -> Screen:
+    """`sight` holds a whole layout. Where it does not, all that is mounted is listed."""
+    graph, route = sight.graph, sight.state.route
+    measured = sight.layout is not None and sight.layout.whole
+    items: list[ScreenItem] = []
+    out_of_view = 0
+    depths = {ROOT: 0}
+    # Texts that their control, or the Text around them, already shows.
+    spoken: set[int] = set()
+    for node in graph.walk():
+        depth = depths[node.id] = depths[graph.parents[node.id]]
+        readable = node.text is not None and node.id not in spoken and bool(as_read(node.text))
+        if not (
+            is_control(node) or readable or node.scrolls or node.test_id or node.label or node.role == "alert"
+        ):
+            continue
+        if node.text is not None or _is_leaf_control(node, sight):
+            spoken.update(each.id for each in graph.walk(node))
+        if measured and not sight.sees(node):
+            out_of_view += is_control(node) or readable
+        elif is_control(node) or node.id not in spoken:
+            items.append(_item(node, depth, sight, measured))
+            depths[node.id] += 1
+    return Screen(
+        route=route.name if route else None,
+        path=route.path if route else None,
+        items=items,
+        out_of_view=out_of_view,
+    )
+
+
+def _is_leaf_control(node: Node, sight: Sight) -> bool:
+    return node.pressable and not any(is_control(each) for each in sight.graph.walk(node))
+
+
+def _item(node: Node, depth: int, sight: Sight, measured: bool) -> ScreenItem:
+    words = (
+        words_of(node, sight.graph, 12)
+        if _is_leaf_control(node, sight)
+        else node.text or node.label or node.placeholder
+    )
+    flags = {
+        "disabled": node.disabled,
+        "read-only": node.read_only,
+        "secure": node.secure,
+        "checked": node.checked,
+        "unchecked": node.checked is False,
+        "selected": node.selected,
+        "focused": node.focused and node.input,
+    }
+    selector = Selector(id=node.test_id) if node.test_id else None
+    if measured and (is_control(node) or node.scrolls):
+        selector = best_selector(node, sight)
+    return ScreenItem(
+        depth=depth,
+        kind=kind_of(node),
+        text=as_read(words) if words else None,
+        value=node.value or None,
+        states=[name for name, on in flags.items() if on],
+        selector=format_selector(selector) if selector else None,
+        source=node.source,
+    )

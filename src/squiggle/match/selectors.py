@@ -1,0 +1,172 @@
+"""Which nodes a selector means."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from squiggle.folds.graph import Graph
+from squiggle.match.controls import control_of, is_control, state_of
+from squiggle.match.sight import Sight
+from squiggle.match.text import Test, as_read, containing, equal_to, matching
+from squiggle.model.events import ROOT, Node
+from squiggle.model.steps import Selector
+
+STATES = ("enabled", "checked", "selected", "focused")
+_ROLE_ALIASES = {"header": "heading", "image": "img", "adjustable": "slider", "search": "searchbox"}
+# Tops that differ by less than this share of the smaller height are on one line.
+_SAME_LINE = 0.5
+
+
+class Match(Struct, frozen=True):
+    node: Node
+    # The texts inside it that it matched through.
+    witnesses: tuple[Node, ...] = ()
+
+
+def mounted(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list[Match]:
+    """The matches on the current screen, seen or not, before `index` picks one.
+
+    `doubtful` adds those whose masked text could match, for a judgement that nothing does.
+    """
+    graph = sight.graph
+    nodes = _by_properties(selector, sight, doubtful)
+    tests = _text_tests(selector, doubtful)
+    if tests:
+        # Text alone means the text itself. With another key it may be what a row or a button holds.
+        through_children = any((selector.id, selector.role, selector.component, selector.label))
+        found = [match for node in nodes if (match := _by_text(node, tests, sight, through_children))]
+    else:
+        found = [Match(node) for node in nodes]
+    found = [match for match in found if graph.is_active(match.node)]
+    for name in STATES:
+        if (wanted := getattr(selector, name)) is not None:
+            found = [match for match in found if state_of(match.node, name, graph) is wanted]
+    if selector.within:
+        scopes = {match.node.id for match in existing(selector.within, sight, doubtful=doubtful)}
+        found = [match for match in found if any(each.id in scopes for each in graph.ancestors(match.node))]
+    return found
+
+
+def visible(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list[Match]:
+    """The matches that a person could see, in reading order, or the one that `index` picks."""
+    seen = all_visible(selector, sight, doubtful=doubtful)
+    if selector.index is None:
+        return seen
+    return [seen[selector.index]] if -len(seen) <= selector.index < len(seen) else []
+
+
+def all_visible(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list[Match]:
+    # Every box is asked for, with no short cut, so that one probe measures them all.
+    seen = [
+        match
+        for match in mounted(selector, sight, doubtful=doubtful)
+        if min([sight.sees(node) for node in (match.node, *match.witnesses)])
+    ]
+    return _in_reading_order(_distinct(seen, selector, sight.graph), sight)
+
+
+def existing(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list[Match]:
+    if selector.index is not None:
+        return visible(selector, sight, doubtful=doubtful)
+    return mounted(selector, sight, doubtful=doubtful)
+
+
+def preferred(matches: list[Match], graph: Graph, *, editable: bool = False) -> list[Match]:
+    """For an action: the sole match that can take it, if there is one."""
+    if len(matches) < 2:
+        return matches
+    controls = [(match, control_of(match.node, graph)) for match in matches]
+    for able in (
+        [match for match, control in controls if control and (control.input or not editable)],
+        # A screen that dismisses the keyboard on a press makes all its text pressable, but no button.
+        [match for match, control in controls if control and _is_all_of(match.node, control, graph)],
+    ):
+        if len(able) == 1:
+            return able
+    return matches
+
+
+def _is_all_of(node: Node, control: Node, graph: Graph) -> bool:
+    return node is control or not any(is_control(each) for each in graph.walk(control))
+
+
+def texts_inside(node: Node, graph: Graph) -> Iterator[Node]:
+    """The outermost Text nodes in it, in tree order."""
+    inside_text: set[int] = set()
+    for each in graph.walk(node):
+        nested = graph.parents[each.id] in inside_text
+        if nested or each.text is not None:
+            inside_text.add(each.id)
+            if not nested and any(char.isprintable() for char in as_read(each.text or "")):
+                yield each
+
+
+def _by_properties(selector: Selector, sight: Sight, doubtful: bool) -> list[Node]:
+    reveal = sight.state.secrets.reveal
+    nodes = [node for node in sight.graph.nodes.values() if node.id != ROOT]
+    if selector.id is not None:
+        nodes = [node for node in nodes if node.test_id and reveal(node.test_id) == selector.id]
+    if selector.component is not None:
+        nodes = [node for node in nodes if selector.component in node.components]
+    if selector.role is not None:
+        role = _ROLE_ALIASES.get(selector.role, selector.role)
+        nodes = [node for node in nodes if _role_of(node) == role]
+    for name in ("label", "placeholder", "value"):
+        if (wanted := getattr(selector, name)) is not None:
+            test = equal_to(wanted, doubtful=doubtful)
+            unread = doubtful and name == "value"
+            nodes = [
+                node
+                for node in nodes
+                if (
+                    test(reveal(text))
+                    if (text := getattr(node, name)) is not None
+                    else unread and node.secure
+                )
+            ]
+    return nodes
+
+
+def _role_of(node: Node) -> str | None:
+    if node.role is None:
+        return "textbox" if node.input else None
+    return _ROLE_ALIASES.get(node.role, node.role)
+
+
+def _text_tests(selector: Selector, doubtful: bool) -> list[Test]:
+    makers = ((selector.text, equal_to), (selector.contains, containing), (selector.matches, matching))
+    return [make(wanted, doubtful=doubtful) for wanted, make in makers if wanted is not None]
+
+
+def _by_text(node: Node, tests: list[Test], sight: Sight, through_children: bool) -> Match | None:
+    reveal = sight.state.secrets.reveal
+    for text in (node.text, node.label, node.placeholder):
+        if text is not None and all(test(reveal(text)) for test in tests):
+            return Match(node)
+    if not through_children or node.text is not None:
+        return None
+    parts = tuple(texts_inside(node, sight.graph))
+    if not parts or not all(test(reveal(" ".join(part.text or "" for part in parts))) for test in tests):
+        return None
+    # A substring may lie in one part, and then the others need not be in view.
+    enough = next((part for part in parts if all(test(reveal(part.text or "")) for test in tests)), None)
+    return Match(node, (enough,) if enough else parts)
+
+
+def _distinct(matches: list[Match], selector: Selector, graph: Graph) -> list[Match]:
+    """Without a parent that matches only as its child does. Nested nodes that share an id are two."""
+    if len(matches) < 2 or selector.id is not None or selector.component is not None:
+        return matches
+    above = {each.id for match in matches for each in graph.ancestors(match.node)}
+    return [match for match in matches if match.node.id not in above]
+
+
+def _in_reading_order(matches: list[Match], sight: Sight) -> list[Match]:
+    placed = sorted(((sight.box(match.node).rect, match) for match in matches), key=lambda pair: pair[0][1])
+    keyed = []
+    line_top, line_height = float("-inf"), 0.0
+    for (left, top, _, height), match in placed:
+        if top - line_top > _SAME_LINE * min(height, line_height):
+            line_top, line_height = top, height
+        keyed.append(((line_top, left, match.node.id), match))
+    return [match for _, match in sorted(keyed, key=lambda pair: pair[0])]

@@ -1,0 +1,55 @@
+"""`squiggle flow`."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from squiggle.engine import run
+from squiggle.engine.settings import RunOptions
+from squiggle.flow.find import find_flow
+from squiggle.flow.load import load_flow
+from squiggle.model.errors import SquiggleError
+from squiggle.model.results import RunResult
+from squiggle.model.steps import Flow, FlowConfig
+from squiggle.ops.catalogue.flow import RunFlow
+from squiggle.ops.catalogue.options import RunInput
+from squiggle.ops.context import Context
+from squiggle.ops.devices import device_request
+from squiggle.project.app import Project
+from squiggle.store.library import Recordings
+
+
+def variables(pairs: list[str]) -> dict[str, str]:
+    for position, pair in enumerate(pairs, 1):
+        # The text is not quoted back: it may be a secret that lost its name.
+        if "=" not in pair[1:]:
+            raise SquiggleError(
+                f"--env number {position} is not NAME=VALUE.", "Write it as --env NAME=VALUE."
+            )
+    return {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def read_flow(path: Path, project: Project, given: RunInput, context: Context) -> Flow:
+    return load_flow(path, overrides=variables(given.env), environ=context.env, flows_dir=project.flows_dir)
+
+
+def run_options(given: RunInput) -> RunOptions:
+    return RunOptions(
+        delivery=given.delivery,
+        flags=FlowConfig(
+            auto_scroll=given.auto_scroll or None, scroll_mode="direct" if given.direct_scroll else None
+        ),
+        ignore_flow_config=given.ignore_flow_config,
+        continue_on_fail=given.continue_on_fail,
+    )
+
+
+async def run_flow(context: Context, given: RunFlow) -> RunResult:
+    project = context.project(given)
+    flow = read_flow(find_flow(given.flow, context.cwd, project.flows_dir), project, given, context)
+    if given.record is not None:
+        Recordings(project.dir).check_name(given.record, force=given.force)
+    options = replace(run_options(given), record=given.record, force=given.force)
+    request = device_request(project, given, context)
+    async with context.workbench.hold(project, request, context.report, start=False) as app:
+        return await run.run_flow(app, project, flow, options, context.emit)

@@ -1,0 +1,152 @@
+"""An app on a device: starting it, watching it and recording it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractContextManager, asynccontextmanager
+from typing import TypeVar
+
+from squiggle.devices.base import Device, Report
+from squiggle.folds.state import AppState
+from squiggle.match.sight import Sight
+from squiggle.model import wire
+from squiggle.model.errors import DeviceError
+from squiggle.session.link import Disconnected, Link, Subscriber
+from squiggle.store.recordings import RecordingWriter
+
+T = TypeVar("T")
+
+LAUNCH_SECONDS = 180.0
+_ANSWER_SECONDS = 10.0
+# A slow start looks like a stuck one for a while, so a diagnosis must come this many times running.
+_SAME_DIAGNOSES = 3
+_RECONNECT_SECONDS = 4.0
+
+
+class LiveApp:
+    def __init__(self, device: Device, link: Link) -> None:
+        self.device = device
+        self.link = link
+        self._watchers = 0
+
+    @property
+    def state(self) -> AppState:
+        return self.link.state
+
+    @property
+    def epoch(self) -> str | None:
+        return self.state.attached.epoch if self.state.attached else None
+
+    def subscribe(self, subscriber: Subscriber) -> AbstractContextManager[None]:
+        return self.link.subscribe(subscriber)
+
+    @asynccontextmanager
+    async def recording(self, writer: RecordingWriter, *, snapshot: bool = True) -> AsyncIterator[None]:
+        """Write every event, after a snapshot of the app unless it is about to restart."""
+        for event in self.state.snapshot() if snapshot else ():
+            writer.append(self.link.stamp(event))
+        self._watchers += 1
+        try:
+            with self.subscribe(writer.append):
+                await self.link.configure(watched=True)
+                yield
+        finally:
+            self._watchers -= 1
+            await self.link.configure(watched=self._watchers > 0)
+
+    async def ensure_running(self, report: Report) -> None:
+        """Leave the app connected and running the code that is on disk."""
+        before = self.epoch
+        if await self.device.refresh(report):
+            return await self._first_screen(before, report, LAUNCH_SECONDS)
+        deadline = time.monotonic() + _RECONNECT_SECONDS
+        while not self.state.connected and time.monotonic() < deadline:
+            await self.link.changed(self.link.changes, deadline - time.monotonic())
+        if not self.state.connected or not self._has_content():
+            await self.restart(lambda: self.device.launch(report), report)
+
+    async def restart(
+        self, start: Callable[[], Awaitable[None]], report: Report, seconds: float = LAUNCH_SECONDS
+    ) -> None:
+        """Run `start`, which replaces the app's JavaScript, and wait for the new one's first screen."""
+        before = self.epoch
+        await start()
+        await self._first_screen(before, report, seconds)
+
+    async def _first_screen(self, old_epoch: str | None, report: Report, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        await self._connection(old_epoch, report, deadline)
+        assert self.state.attached
+        if unsupported := self.state.attached.unsupported:
+            raise DeviceError(unsupported, "Run `squiggle doctor`.", code="E_UNSUPPORTED")
+        blank_since = time.monotonic()
+        while not self.link.crash:
+            seen = self.link.changes
+            if self._has_content():
+                await self.ask(wire.Probe(0), lambda _: None)
+                return
+            # A screen with nothing to read or press, such as a picture, is one all the same.
+            if len(self.state.graph) and time.monotonic() - blank_since > _ANSWER_SECONDS:
+                return
+            if time.monotonic() > deadline:
+                raise await self.silence("The app connected but rendered nothing.")
+            await self.link.changed(seen, 1)
+            self.check_device()
+
+    async def _connection(self, old_epoch: str | None, report: Report, deadline: float) -> None:
+        diagnoses: list[str | None] = []
+        ask_at = time.monotonic() + 2
+        while not self.state.connected or self.epoch == old_epoch:
+            self.check_device()
+            if self.link.refusal:
+                raise self.link.refusal
+            if time.monotonic() >= ask_at:
+                report("Waiting for the app to connect")
+                diagnoses = [*diagnoses[1 - _SAME_DIAGNOSES :], await self.device.diagnose()]
+                ask_at = time.monotonic() + 2
+                certain = diagnoses[0] and diagnoses.count(diagnoses[0]) == _SAME_DIAGNOSES
+                if not self.state.connected and (certain or time.monotonic() > deadline):
+                    raise _not_connected("The app did not connect.", diagnoses[-1])
+                continue
+            await self.link.changed(self.link.changes, ask_at - time.monotonic())
+
+    def _has_content(self) -> bool:
+        nodes = self.state.graph.nodes.values()
+        return any(node.text or node.pressable or node.input or node.test_id or node.label for node in nodes)
+
+    def check_device(self) -> None:
+        if self.device.lost.done():
+            raise self.device.lost.result()
+
+    async def silence(self, what: str) -> DeviceError:
+        """The error for an app that does not answer."""
+        self.check_device()
+        return _not_connected(what, await self.device.diagnose())
+
+    async def ask(self, command: wire.Probe | wire.Digest, read: Callable[..., T]) -> T:
+        """For callers outside a step, which has a deadline of its own."""
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS * 3):
+                while True:
+                    seen = self.link.changes
+                    try:
+                        return await self.link.ask(command, read)
+                    except Disconnected:
+                        self.check_device()
+                        await self.link.changed(seen, 1)
+        except TimeoutError:
+            raise await self.silence("The app does not answer.") from None
+
+    async def look(self, read: Callable[[Sight], T]) -> T:
+        """Read the whole screen, measured afresh."""
+        return await self.ask(wire.Probe(0, whole=True), lambda _: read(Sight(self.state, self.state.layout)))
+
+    async def parity(self) -> bool:
+        """Whether Python's graph equals what React holds."""
+        return await self.ask(wire.Digest(0), lambda reply: bool(reply.digest == self.state.graph.digest()))
+
+
+def _not_connected(what: str, diagnosis: str | None) -> DeviceError:
+    return DeviceError(
+        " ".join(filter(None, (what, diagnosis))), "Run `squiggle doctor`.", code="E_NOT_CONNECTED"
+    )

@@ -1,0 +1,37 @@
+"""A browser's own `alert`, `confirm` and `prompt`, which stop the app's JavaScript until they are answered."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from squiggle.devices.base import Device
+from squiggle.devices.web.device import WebDevice
+
+T = TypeVar("T")
+
+
+def has_dialog(device: Device) -> bool:
+    return isinstance(device, WebDevice) and device.dialog is not None
+
+
+async def answer_dialog(device: Device, *, accept: bool) -> None:
+    assert isinstance(device, WebDevice)
+    await device.answer_dialog(accept)
+
+
+async def unless_dialog(device: Device, pending: Awaitable[T]) -> T | None:
+    """None if a dialog opens while it is awaited, since the app can then answer nothing."""
+    if not isinstance(device, WebDevice):
+        return await pending
+    task = asyncio.ensure_future(pending)
+
+    def give_up(_: object) -> None:
+        task.cancel()
+
+    device.on_dialog = give_up
+    try:
+        await asyncio.wait([task])
+        return None if task.cancelled() else task.result()
+    finally:
+        device.on_dialog = None
+        task.cancel()

@@ -1,0 +1,149 @@
+"""One app's side of the socket: it numbers events, feeds the fold and matches replies to commands."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+
+from squiggle.folds.state import AppState
+from squiggle.model import events, wire
+from squiggle.model.errors import SquiggleError
+from squiggle.model.events import AnyEvent
+
+T = TypeVar("T")
+Subscriber = Callable[[AnyEvent], None]
+
+_decoder: msgspec.json.Decoder[list[wire.FromApp]] = msgspec.json.Decoder(list[wire.FromApp])
+_encoder = msgspec.json.Encoder()
+# Events that no wait is for.
+_QUIET = (events.Layout, events.Frames, events.Memory, events.Log)
+
+
+class Disconnected(Exception):
+    """The app's socket closed before it answered."""
+
+
+def now_ms() -> float:
+    return round(time.time() * 1000, 1)
+
+
+class Link:
+    """It outlives each socket, so a reload or a reconnect is one more event in the same log."""
+
+    def __init__(self) -> None:
+        self.state = AppState()
+        self.settings = wire.Configure(now=0)
+        # Why the last app that dialled was turned away.
+        self.refusal: SquiggleError | None = None
+        # The first uncaught error that no step has answered for yet.
+        self.crash: events.Crash | None = None
+        # Grows whenever something happens that a wait may be for.
+        self.changes = 0
+        self._socket: web.WebSocketResponse | None = None
+        self._subscribers: list[Subscriber] = []
+        self._waiting: set[asyncio.Future[None]] = set()
+        self._asked: dict[int, tuple[asyncio.Future[Any], Callable[[Any], Any]]] = {}
+        self._command_ids = count(1)
+        self._sequence = count(1)
+
+    async def attach(self, socket: web.WebSocketResponse) -> None:
+        self.detach(self._socket)
+        self._socket, self.refusal = socket, None
+        await self.configure()
+
+    def detach(self, socket: web.WebSocketResponse | None) -> None:
+        if socket is None or socket is not self._socket:
+            return
+        self._socket = None
+        self.append(events.Detached())
+        for future, _ in self._asked.values():
+            if not future.done():
+                future.set_exception(Disconnected())
+        self.wake()
+
+    def receive(self, socket: web.WebSocketResponse, frame: str) -> None:
+        # A page that is being replaced may still be talking.
+        if socket is not self._socket:
+            return
+        for message in _decoder.decode(frame):
+            if isinstance(message, events.Event):
+                self.append(message)
+                if isinstance(message, events.Crash):
+                    self.crash = self.crash or message
+                if not isinstance(message, _QUIET):
+                    self.wake()
+            elif isinstance(message, wire.Stirred):
+                self.wake()
+            elif (asked := self._asked.get(message.id)) and not asked[0].done():
+                future, read = asked
+                try:
+                    future.set_result(read(message))
+                except Exception as error:
+                    future.set_exception(error)
+
+    def append(self, event: AnyEvent) -> None:
+        self.stamp(event)
+        self.state.apply(event)
+        for subscriber in self._subscribers:
+            subscriber(event)
+
+    def stamp(self, event: AnyEvent) -> AnyEvent:
+        event.seq = next(self._sequence)
+        event.t = event.t or now_ms()
+        return event
+
+    @contextmanager
+    def subscribe(self, subscriber: Subscriber) -> Iterator[None]:
+        self._subscribers.append(subscriber)
+        try:
+            yield
+        finally:
+            self._subscribers.remove(subscriber)
+
+    async def configure(self, **changes: Any) -> None:
+        """Change the SDK's settings, for this connection and those after it."""
+        secrets = tuple(self.state.secrets.texts)
+        self.settings = msgspec.structs.replace(self.settings, now=now_ms(), secrets=secrets, **changes)
+        with suppress(Disconnected):
+            await self._send(self.settings)
+
+    async def ask(self, command: wire.Probe | wire.Act | wire.Digest, read: Callable[[Any], T]) -> T:
+        """`read` gets the reply while the state is still the one that the app answered on."""
+        command.id = next(self._command_ids)
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._asked[command.id] = future, read
+        try:
+            await self._send(command)
+            return await future
+        finally:
+            del self._asked[command.id]
+
+    async def _send(self, command: wire.Command) -> None:
+        if self._socket is None:
+            raise Disconnected
+        try:
+            await self._socket.send_str(_encoder.encode(command).decode())
+        except ConnectionError:
+            self.detach(self._socket)
+
+    def wake(self) -> None:
+        self.changes += 1
+        for future in self._waiting:
+            if not future.done():
+                future.set_result(None)
+
+    async def changed(self, since: int, seconds: float) -> None:
+        """Wait until `changes` is no longer `since`, or for `seconds` at most."""
+        if self.changes != since:
+            return await asyncio.sleep(0)
+        future: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiting.add(future)
+        try:
+            await asyncio.wait([future], timeout=seconds)
+        finally:
+            self._waiting.discard(future)

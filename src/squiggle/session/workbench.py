@@ -1,0 +1,104 @@
+"""One project's socket, devices and apps, kept for as long as a relay or a command lives."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+
+from squiggle.devices.base import DeviceRequest, Report
+from squiggle.devices.lease import lease
+from squiggle.devices.pool import DevicePool, lease_key
+from squiggle.project.app import Project
+from squiggle.session.app import LiveApp
+from squiggle.session.hub import Hub
+
+
+class Workbench:
+    def __init__(self, project: Project, env: Mapping[str, str]) -> None:
+        self.project = project
+        self._env = env
+        self._hub: Hub | None = None
+        self._pool: DevicePool | None = None
+        self._starting = asyncio.Lock()
+        # By lease key.
+        self._apps: dict[str, tuple[DeviceRequest, LiveApp]] = {}
+        self._held: set[str] = set()
+        self._users = 0
+
+    @property
+    def idle(self) -> bool:
+        return not self._users
+
+    def running(self, kind: str) -> DeviceRequest | None:
+        """How the open device of this kind was asked for."""
+        return next((request for request, _ in self._apps.values() if request.kind == kind), None)
+
+    async def pool(self) -> DevicePool:
+        async with self._starting:
+            if self._pool is None:
+                identity = self.project.identity()
+                self._hub = Hub(identity.token)
+                self._pool = DevicePool(self.project, await self._hub.start(identity.port), self._env)
+            return self._pool
+
+    @asynccontextmanager
+    async def hold(
+        self, project: Project, request: DeviceRequest, report: Report, *, start: bool = True
+    ) -> AsyncIterator[LiveApp]:
+        """The app, for this caller alone. Without `start`, the caller launches it or calls `ensure_running`."""
+        key = lease_key(project, request)
+        with lease(key):
+            self._held.add(key)
+            self._users += 1
+            try:
+                app = await self._open(key, request, report)
+                app.link.crash = None
+                await app.link.configure(driven=True)
+                try:
+                    if start:
+                        await app.ensure_running(report)
+                    yield app
+                finally:
+                    # The web has no alerts of its own to hand back to.
+                    await app.link.configure(driven=request.kind == "web", mocks=())
+            finally:
+                self._users -= 1
+                self._held.discard(key)
+
+    @asynccontextmanager
+    async def observe(
+        self, project: Project, request: DeviceRequest, report: Report
+    ) -> AsyncIterator[LiveApp]:
+        """The app, with no lease. One that a run is driving is left exactly as it is."""
+        key = lease_key(project, request)
+        self._users += 1
+        try:
+            if key in self._held and key in self._apps:
+                app = self._apps[key][1]
+            else:
+                async with self.hold(project, request, report) as app:
+                    pass
+            yield app
+        finally:
+            self._users -= 1
+
+    async def _open(self, key: str, request: DeviceRequest, report: Report) -> LiveApp:
+        device = await (await self.pool()).get(request, report)
+        if key in self._apps and self._apps[key][1].device is device:
+            return self._apps[key][1]
+        assert self._hub
+        app = LiveApp(device, self._hub.links[device.id])
+        device.lost.add_done_callback(lambda _: app.link.wake())
+        if device.platform != "web":
+            self._hub.platforms[device.id] = device.platform
+        self._apps[key] = request, app
+        return app
+
+    async def close(self) -> None:
+        pool, hub, self._pool, self._hub = self._pool, self._hub, None, None
+        self._apps.clear()
+        try:
+            if pool:
+                await pool.close()
+        finally:
+            if hub:
+                await hub.close()
