@@ -75,7 +75,7 @@ def write_schemas(plan: Plan) -> None:
             current = json.loads(plan.read(path) or b"null")
         except ValueError:
             current = None
-        text = json.dumps(schema, indent=2) + "\n"
+        text = json.dumps(schema, separators=(",", ":")) + "\n"
         if current != json.loads(text):
             plan.write(path, text.encode(), f"the {name} schema, for editors")
 

@@ -1,0 +1,80 @@
+"""The support archive. It is built from versions, numbers, booleans and enums, never from messages."""
+
+import json
+import platform
+import re
+import sys
+import time
+import zipfile
+from io import BytesIO
+
+from squiggle import __version__
+from squiggle.model.errors import SquiggleError
+from squiggle.model.wire import PROTOCOL
+from squiggle.ops.catalogue.setup import Check
+from squiggle.ops.doctor.static import Setting, node_version
+from squiggle.project.files import write_atomically
+from squiggle.project.sdk import PACKAGE
+from squiggle.project.setup.managers import detect_manager
+from squiggle.project.workspace import installed_version
+
+_PACKAGES = (
+    PACKAGE,
+    "expo",
+    "expo-router",
+    "metro",
+    "react",
+    "react-native",
+    "react-native-web",
+    "react-native-reanimated",
+    "@react-navigation/native",
+    "@tanstack/react-query",
+    "redux",
+    "zustand",
+)
+
+
+def write_bundle(setting: Setting, checks: list[Check]) -> str:
+    """Returns its path, relative to the app's folder."""
+    project, config = setting.project, setting.project.config
+    report = {
+        "squiggle": __version__,
+        "protocol": PROTOCOL,
+        "system": {"os": sys.platform, "release": _number(platform.release()), "cpu": platform.machine()},
+        "python": platform.python_version(),
+        "node": node_version(setting.env),
+        "packages": {name: _number(installed_version(project.root, name)) for name in _PACKAGES},
+        "packageManager": _manager(setting),
+        "monorepo": project.workspace_root != project.root,
+        "device": setting.request.kind,
+        "build": setting.request.build,
+        "config": {
+            "relay": config.relay,
+            "shards": config.shards,
+            "clearState": config.clear_state,
+            "hasBundleId": config.bundle_id is not None,
+            "hasUdid": config.udid is not None,
+            "hasMetroUrl": config.metro_url is not None,
+            "hasBrowser": config.web.browser is not None,
+        },
+        "checks": [{"name": check.name, "status": check.status, "code": check.code} for check in checks],
+    }
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("report.json", json.dumps(report, indent=2))
+    path = project.local_dir / time.strftime("support-%Y%m%d-%H%M%S.zip")
+    write_atomically(path, buffer.getvalue())
+    return str(path.relative_to(project.root))
+
+
+def _number(version: str | None) -> str | None:
+    """A version's suffix can name a company or a person."""
+    found = re.match(r"\d+(\.\d+)*", version or "")
+    return found[0] if found else None
+
+
+def _manager(setting: Setting) -> str | None:
+    try:
+        return detect_manager(setting.project.workspace_root)
+    except SquiggleError:
+        return None

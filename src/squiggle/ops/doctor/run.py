@@ -1,0 +1,46 @@
+"""Repairs if asked, checks the files, then checks the running app."""
+
+import asyncio
+
+from squiggle.model.errors import SquiggleError
+from squiggle.ops.catalogue.setup import Change, Diagnosis, Doctor
+from squiggle.ops.context import Context
+from squiggle.ops.devices import device_request
+from squiggle.ops.doctor.bundle import write_bundle
+from squiggle.ops.doctor.checks import met, skipped
+from squiggle.ops.doctor.live import run_live
+from squiggle.ops.doctor.static import Setting, run_static
+from squiggle.ops.init import changes_of
+from squiggle.project.setup.target import find_target
+from squiggle.project.setup.wiring import carry_out, plan_wiring
+
+
+async def doctor(context: Context, given: Doctor) -> Diagnosis:
+    project = context.project(given)
+    setting = Setting(project, device_request(project, given, context), context.env)
+    checks, fixed = [], []
+    if given.fix:
+        context.report("Repairing the setup")
+        try:
+            fixed = await asyncio.to_thread(_repair, setting)
+        except SquiggleError as error:
+            checks.append(met("fix", error))
+
+    context.report("Checking the setup")
+    checks += await asyncio.to_thread(run_static, setting)
+    if given.static:
+        checks.append(skipped("app", "not started, because of --static"))
+    elif any(check.status == "fail" for check in checks):
+        checks.append(skipped("app", "not started, because a check above failed"))
+    else:
+        checks += await run_live(context, setting)
+
+    bundle = write_bundle(setting, checks) if given.bundle else None
+    return Diagnosis(checks=checks, fixed=fixed, bundle=bundle)
+
+
+def _repair(setting: Setting) -> list[Change]:
+    root = setting.project.root
+    wiring = plan_wiring(find_target(root, str(root)))
+    carry_out(wiring, setting.env, lambda _message: None, install=True)
+    return changes_of(wiring.plan)
