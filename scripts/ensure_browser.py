@@ -1,4 +1,4 @@
-"""Installs a headless Chromium unless Squiggle already finds a browser. Used by `make demo` and `make test`."""
+"""Installs a headless Chromium unless Squiggle already finds a browser. Run by the Makefile."""
 
 import os
 import shutil

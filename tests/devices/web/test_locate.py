@@ -1,7 +1,7 @@
 import pytest
 
 from squiggle.devices.web.browser import Browser
-from squiggle.devices.web.device import link_path
+from squiggle.devices.web.links import link_path
 from squiggle.devices.web.locate import find_browser
 from squiggle.model.errors import DeviceError
 

@@ -115,7 +115,9 @@ async def test_keys_and_text(device):
 async def test_double_taps_long_presses_and_drags(device):
     await device.page.evaluate("""window.seen = [];
       for (const type of ['mousedown', 'mousemove', 'mouseup', 'dblclick'])
-        addEventListener(type, (e) => (e.buttons || type !== 'mousemove') && seen.push([type, e.x, e.timeStamp]), true)""")
+        addEventListener(type, (e) => {
+          if (e.buttons || type !== 'mousemove') seen.push([type, e.x, e.timeStamp]);
+        }, true)""")
     await device.input.tap((200, 800), count=2)
     assert (await device.page.evaluate("seen.splice(0)"))[-1][0] == "dblclick"
     await device.input.tap((200, 800), hold_ms=80)
@@ -155,6 +157,12 @@ async def test_fast_refresh_gets_through(device, edit):
     edit(SIGN_IN, "Welcome back", "Hello again")
     await shows(device, "Hello again")
     assert await device.page.evaluate("document.querySelector('[data-testid=email]').value") == "kept"
+
+
+async def test_a_page_that_reloads_itself_gets_the_saved_code(device, edit):
+    edit(SIGN_IN, "Welcome back", "Reloaded")
+    await device.page.load(None)
+    await shows(device, "Reloaded")
 
 
 async def test_the_apps_console_stays_out_of_metros_log(device, edit):
@@ -213,6 +221,13 @@ async def test_a_stuck_page_is_named_and_replaced(device):
     await all_ended(renderers)
 
 
+async def test_a_page_that_sticks_as_it_is_left_is_replaced(device, monkeypatch):
+    monkeypatch.setattr("squiggle.devices.web.device._LEAVE_S", 0.5)
+    await device.page.evaluate("addEventListener('pagehide', () => { for (;;); })")
+    await device.launch(print)
+    await shows(device, "Welcome back")
+
+
 async def test_a_crashed_page_is_named_and_replaced(device):
     device.cdp.send("Page.crash")
     assert "crashed" in (await asyncio.wait_for(device.lost, 30)).message
@@ -226,7 +241,7 @@ async def test_dialogs_hang_nothing(device):
     seen = []
     device.on_dialog = seen.append
     await device.page.evaluate(
-        "onmousedown = () => { window.sure = confirm('Sure?') }; onbeforeunload = (e) => e.preventDefault(); 0"
+        "onmousedown = () => { sure = confirm('Sure?') }; onbeforeunload = (e) => e.preventDefault(); 0"
     )
     await device.input.tap((200, 800))
     assert [(dialog.kind, dialog.message) for dialog in seen] == [("confirm", "Sure?")]
@@ -273,7 +288,8 @@ async def test_a_phones_settings(device):
         assert await device.page.evaluate("""(async () => [
           matchMedia('(prefers-color-scheme: dark)').matches, innerWidth,
           (await navigator.permissions.query({ name: 'camera' })).state,
-          await new Promise((done) => navigator.geolocation.getCurrentPosition((at) => done(at.coords.latitude))),
+          await new Promise((done) => navigator.geolocation.getCurrentPosition(done))
+            .then((position) => position.coords.latitude),
           navigator.onLine, await fetch('/status').then(() => 'answered', () => 'failed'),
         ])()""") == [True, 844, "denied", 48.5, False, "failed"]
     finally:

@@ -51,7 +51,9 @@ _FLAGS = (
     # A page that is left must end, and input must not be dropped while a new one waits to paint.
     "--disable-back-forward-cache",
     "--allow-pre-commit-input",
-    "--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,DeferRendererTasksAfterInput",
+    # Without the last two, a launch reuses the frame of the one before.
+    "--disable-features=PaintHolding,DeferRendererTasksAfterInput,Translate,MediaRouter,OptimizationHints,"
+    "RenderDocument,ProactivelySwapBrowsingInstance",
 )
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import json
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -17,6 +17,7 @@ from squiggle.devices.web.cdp import CdpError, Session
 from squiggle.devices.web.emulation import Emulation, fail_paused_requests, set_permissions
 from squiggle.devices.web.front import BLANK_PATH, Front
 from squiggle.devices.web.input import WebInput
+from squiggle.devices.web.links import link_path
 from squiggle.devices.web.page import Dialog, Page
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import Project
@@ -27,6 +28,7 @@ from squiggle.project.workspace import installed_package
 # A page that is silent for this long is taken to be stuck.
 _STUCK_S = 2
 _SCREENSHOT_S = 3
+_LEAVE_S = 5
 _LOAD_S = 60
 
 # Listening here costs nothing, where `Runtime.enable` would slow every console call and every Error.
@@ -135,28 +137,27 @@ class WebDevice(Device):
         await self.page.answer_dialog(accept, text)
 
     async def launch(self, report: Report, *, clear_state: bool = False) -> None:
-        async with self._loading(report):
-            if clear_state:
-                await self.clear_state()
-            await self._start()
+        code = await self._front.prepare(report)
+        await (self.clear_state() if clear_state else self._revive())
+        await self._start(code)
 
     async def refresh(self, report: Report) -> bool:
         code = await self._front.prepare(report)
         path = await self._path()
-        if await self._revive() and code == self._loaded and path is not None:
+        running = await self._revive() and path is not None
+        if running and code == self._loaded:
             return False
-        async with self._loading(report):
-            await self.page.load(self.url + (path or "/") if await self._path() is None else None)
+        await self._load(path or "/", code, reload=running)
         return True
 
     async def open_link(self, url: str) -> None:
-        async with self._loading(lambda _: None):
-            await self.page.load(self.url + link_path(url))
+        code = await self._front.prepare(lambda _: None)
+        await self._revive()
+        await self._load(link_path(url), code)
 
     async def stop(self) -> None:
         await self._revive()
-        self._loaded = None
-        await self.page.load(self.url + BLANK_PATH)
+        await self._load(BLANK_PATH, None)
 
     async def clear_state(self) -> None:
         await self.stop()
@@ -175,11 +176,11 @@ class WebDevice(Device):
             ) from error
 
     async def restore_state(self, state: bytes, report: Report) -> None:
-        async with self._loading(report):
-            await self.clear_state()
-            saved = msgspec.json.decode(state, type=storage.StoredState)
-            await storage.restore(self.page, self.browser.cdp, self._context, saved)
-            await self._start()
+        code = await self._front.prepare(report)
+        await self.clear_state()
+        saved = msgspec.json.decode(state, type=storage.StoredState)
+        await storage.restore(self.page, self.browser.cdp, self._context, saved)
+        await self._start(code)
 
     async def set_permissions(self, grants: Mapping[str, Grant]) -> None:
         await set_permissions(self.browser.cdp, self._context, self.url, grants)
@@ -247,26 +248,27 @@ class WebDevice(Device):
             await asyncio.wait_for(disposed, _STUCK_S)
         await self._front.close()
 
-    @contextlib.asynccontextmanager
-    async def _loading(self, report: Report) -> AsyncIterator[None]:
-        """Around a load: the code is built and the page is able to leave."""
-        code = await self._front.prepare(report)
-        await self._revive()
+    async def _start(self, code: str) -> None:
+        await self._load("/", code)
+        # Or going back from the first screen would lead into the previous launch.
+        await self.page.forget_history()
+
+    async def _load(self, path: str, code: str | None, *, reload: bool = False) -> None:
         self._loaded = None
         try:
-            async with asyncio.timeout(_LOAD_S):
-                yield
+            await asyncio.wait_for(self.page.load(None if reload else self.url + path), _LEAVE_S)
         except TimeoutError:
+            # The old document got stuck since it last answered, as in an unload handler.
             await self._open_page()
-            raise DeviceError(
-                f"The app's page did not load within {_LOAD_S} s.", "Run the command again."
-            ) from None
+            try:
+                await asyncio.wait_for(self.page.load(self.url + path), _LOAD_S)
+            except TimeoutError:
+                raise DeviceError(
+                    f"Metro did not serve the app's page within {_LOAD_S} s.",
+                    "Run the command again.",
+                    code="E_METRO",
+                ) from None
         self._loaded = code
-
-    async def _start(self) -> None:
-        await self.page.load(f"{self.url}/")
-        # Or going back from the first screen would lead into the previous launch.
-        self.page.cdp.send("Page.resetNavigationHistory")
 
     async def _path(self) -> str | None:
         """Where in the app the page is. None if it is elsewhere."""
@@ -319,15 +321,3 @@ class WebDevice(Device):
     def _lose(self, cause: "asyncio.Future[SquiggleError]") -> None:
         if not self.lost.done():
             self.lost.set_result(cause.result())
-
-
-def link_path(link: str) -> str:
-    """The path in the app of a path, a deep link (`shop://cart`) or a universal link."""
-    parts = urlsplit(link)
-    if parts.scheme in ("exp", "exps"):
-        path = parts.path.removeprefix("/--")
-    else:
-        # In a deep link, what looks like a host is the first segment.
-        path = parts.path if parts.scheme in ("http", "https") else parts.netloc + parts.path
-    rest = (f"?{parts.query}" if parts.query else "") + (f"#{parts.fragment}" if parts.fragment else "")
-    return "/" + path.lstrip("/") + rest

@@ -71,10 +71,7 @@ class Front:
 
     async def prepare(self, report: Report) -> str:
         """Have the code that is on disk built and ready to serve. Returns a name for that code."""
-        revision = self.metro, await self.metro.sync(report)
-        if revision != self._remembered:
-            self._remembered, self._memory = revision, _Memory()
-        memory = self._memory
+        memory = await self._current(report)
         if not memory.built:
             report("Bundling the app")
             for path in await self._entry_bundles(memory):
@@ -95,6 +92,12 @@ class Front:
     async def close(self) -> None:
         await self._http.close()
         await self._runner.cleanup()
+
+    async def _current(self, report: Report) -> _Memory:
+        revision = self.metro, await self.metro.sync(report)
+        if revision != self._remembered:
+            self._remembered, self._memory = revision, _Memory()
+        return self._memory
 
     async def _entry_bundles(self, memory: _Memory) -> list[str]:
         try:
@@ -159,9 +162,11 @@ class Front:
             if request.path.endswith(".bundle") and "platform" in request.query:
                 return await self._bundle(self._memory, request)
             if request.headers.get("Sec-Fetch-Dest") == "document":
-                with contextlib.suppress(aiohttp.ClientError):
+                with contextlib.suppress(aiohttp.ClientError, SquiggleError):
+                    # The page also reloads by itself, as after an edit that Fast Refresh cannot apply.
+                    memory = await self._current(lambda _: None)
                     status, headers, body = await self._page(
-                        self._memory, request.raw_path, end_to_end(request.headers)
+                        memory, request.raw_path, end_to_end(request.headers)
                     )
                     return web.Response(status=status, headers=headers, body=body)
         return await forward(self._http, request, self._upstream(request.raw_path))

@@ -10,6 +10,9 @@ from squiggle.devices.web.browser import Browser
 from squiggle.devices.web.cdp import CdpError, Json, Session
 from squiggle.model.errors import DeviceError, SquiggleError
 
+_ATTEMPTS = 40
+_RETRY_S = 0.005
+
 
 @dataclass(frozen=True)
 class Dialog:
@@ -63,16 +66,27 @@ class Page:
     async def load(self, url: str | None) -> None:
         """Go to `url`, or reload. Returns when the old document is gone and the new one has begun."""
         committed = self._committed = asyncio.get_running_loop().create_future()
-        if url is None:
-            await self.cdp.send("Page.reload")
-        else:
-            outcome = await self.cdp.send("Page.navigate", url=url)
-            if problem := outcome.get("errorText"):
-                raise DeviceError(f"The browser could not load the app: {problem}.", "Run the command again.")
-            if "loaderId" not in outcome:
-                # Only the fragment differed, so the old document is still there.
-                await self.cdp.send("Page.reload")
+        outcome = await self._insist("Page.navigate", url=url) if url else {}
+        # With no loader, only the fragment differed, and the old document is still there.
+        if "loaderId" not in outcome:
+            await self._insist("Page.reload")
         await self.until(committed)
+
+    async def forget_history(self) -> None:
+        await self._insist("Page.resetNavigationHistory")
+
+    async def _insist(self, method: str, **params: Any) -> Json:
+        """Send a command that the browser turns down while another navigation is under way."""
+        for _ in range(_ATTEMPTS):
+            try:
+                outcome = await self.cdp.send(method, **params)
+            except CdpError as refusal:
+                problem = refusal.message
+            else:
+                if not (problem := outcome.get("errorText", "")):
+                    return outcome
+            await asyncio.sleep(_RETRY_S)
+        raise CdpError(f"The browser could not load the app: {problem}", "Run the command again.")
 
     async def until(self, *replies: "asyncio.Future[Any]") -> None:
         """Wait for `replies`, unless a dialog opens first: it holds them back until it is answered."""
