@@ -18,5 +18,5 @@ def _check_ignore(root: Path, *arguments: str) -> int | None:
     try:
         command = ["git", "check-ignore", "-q", *arguments]
         return subprocess.run(command, cwd=root, capture_output=True, check=False).returncode
-    except FileNotFoundError:
+    except OSError:
         return None
