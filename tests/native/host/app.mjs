@@ -42,6 +42,7 @@ export class App {
     this.bundle = bundle;
     Object.assign(this.global, this.loop.globals(), {
       RN$Bridgeless: true,
+      RN$UnifiedNativeModuleProxy: true,
       RN$registerCallableModule: (name, factory) => this.#callable.set(name, factory),
       __nativeComponentRegistry__hasComponent: (name) => name in BEHAVIOURS,
       // The interop layer for legacy view managers, of which there are none.
@@ -110,7 +111,7 @@ export class App {
   }
 
   call(module, method, ...args) {
-    this.loop.post(() => this.#callable.get(module)()[method](...args));
+    if (this.state !== 'failed') this.loop.post(() => this.#callable.get(module)?.()[method](...args));
   }
 
   emit(event, payload) {

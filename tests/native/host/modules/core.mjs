@@ -36,6 +36,8 @@ export function coreModules(app) {
       timeOrigin: () => performance.timeOrigin,
       getSimpleMemoryInfo: () => ({ hermes_allocatedBytes: process.memoryUsage().heapUsed }),
       getSupportedPerformanceEntryTypes: () => [],
+      markWithResult: (_name, start) => start ?? performance.now(),
+      measureWithResult: (_name, start, end) => [start, end - start],
       ...ignored('reportMark', 'reportMeasure', 'clearMarks', 'clearMeasures', 'getMarkTime'),
     },
     DevSettings: {

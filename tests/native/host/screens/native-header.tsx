@@ -1,0 +1,15 @@
+import { Stack } from 'expo-router';
+
+import { Button, Page, useCounters } from '@/kit';
+
+export default function NativeHeader() {
+  const [counters, bump] = useCounters('edits', 'count');
+  const edit = () => <Button testID="edit" title="Edit" onPress={() => bump('edits')} />;
+  return (
+    <Page>
+      <Stack.Screen options={{ headerShown: true, title: 'Native title', headerRight: edit }} />
+      {counters}
+      <Button testID="add" title="Add" onPress={() => bump('count')} />
+    </Page>
+  );
+}
