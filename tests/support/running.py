@@ -1,0 +1,84 @@
+"""A copy of the example that tests drive as a user would."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+from contextlib import contextmanager
+from pathlib import Path
+
+from support.apps import ROOT, copy_shop
+
+SQUIGGLE = str(Path(sys.executable).with_name("squiggle"))
+
+
+class App:
+    def __init__(self, root, env=None):
+        self.root = root
+        # With Metro discovery off, no test ever talks to a server that it did not start.
+        outside = {name: value for name, value in os.environ.items() if name not in ("CI", "GITHUB_ACTIONS")}
+        self.env = {**outside, "SQUIGGLE_METRO_URL": "off", **(env or {})}
+
+    def start(self, *arguments, env=None):
+        return subprocess.Popen(
+            [SQUIGGLE, *map(str, arguments)],
+            cwd=self.root,
+            env={**self.env, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
+    def cli(self, *arguments, env=None):
+        with self.start(*arguments, env=env) as process:
+            out, err = process.communicate()
+        return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+    def json(self, *arguments, exits=0, env=None):
+        done = self.cli(*arguments, "--json", env=env)
+        assert done.returncode == exits, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    def write_flow(self, steps, header="", name="scratch"):
+        """`steps` is a YAML list, indented in any way."""
+        path = self.root / ".squiggle" / "scratch" / f"{name}.yaml"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"{header}\nsteps:\n{textwrap.dedent(steps).strip()}\n", encoding="utf-8")
+        return path
+
+    def run(self, steps, *flags, header=""):
+        """The result of a flow with these steps, whatever its verdict."""
+        done = self.cli("flow", self.write_flow(steps, header), *flags, "--json")
+        assert done.returncode in (0, 1), done.stdout + done.stderr
+        result = json.loads(done.stdout)
+        assert (result["status"] == "pass") == (done.returncode == 0)
+        return result
+
+    def passes(self, steps, *flags, header=""):
+        result = self.run(steps, *flags, header=header)
+        assert result["status"] == "pass", failure(result)
+        return result
+
+
+def failure(result):
+    """The first step that failed."""
+    return next((step for step in result["steps"] if step["status"] == "fail"), None)
+
+
+@contextmanager
+def shop_copy(*, traps=True, up=True, env=None):
+    """A copy of its own, for a test that edits the app or breaks its relay."""
+    folder = ROOT / ".cache" / "apps"
+    folder.mkdir(parents=True, exist_ok=True)
+    app = App(copy_shop(Path(tempfile.mkdtemp(dir=folder)), traps=traps), env)
+    try:
+        if up:
+            app.json("up")
+        yield app
+    finally:
+        app.cli("down")
+        shutil.rmtree(app.root, ignore_errors=True)
