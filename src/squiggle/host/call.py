@@ -50,7 +50,7 @@ class Call(NamedTuple):
     def timed_out(self) -> SquiggleError:
         return SquiggleError(
             f"Stopped after {getattr(self.given, 'timeout', '')}, the time given to --timeout.",
-            "Allow more time. Start-up counts too, and `squiggle up` does that beforehand.",
+            "Allow more time: starting Metro and the device counts too.",
             code="E_TIMEOUT",
             exit_code=ExitCode.TIMEOUT,
         )

@@ -5,8 +5,9 @@ from squiggle.cli.text import Part, Span, count, width_of
 from squiggle.model.screen import Screen, ScreenItem
 
 _LONGEST_TEXT = 60
-# Selectors line up at this column at the latest, so that one long text does not push them all away.
+# They line up at these columns at the latest, so that one long text does not push them all away.
 _SELECTOR_COLUMN = 48
+_SOURCE_COLUMN = 76
 
 
 def show(terminal: Terminal, screen: Screen) -> None:
@@ -16,15 +17,11 @@ def show(terminal: Terminal, screen: Screen) -> None:
     if not screen.items:
         terminal.empty("No text or control is in view.", "squiggle doctor")
 
-    labels = [_label(terminal, item) for item in screen.items]
-    widths = [width_of(label) for label in labels]
-    with_selector = (width for width, item in zip(widths, screen.items, strict=True) if item.selector)
-    column = min(max(with_selector, default=0), _SELECTOR_COLUMN)
-    for item, label, width in zip(screen.items, labels, widths, strict=True):
-        selector: list[Part] = [Span(item.selector, "accent"), "  "] if item.selector else []
-        terminal.line(
-            "  ", label, " " * (max(0, column - width) + 2), selector, terminal.details(item.source)
-        )
+    rows = [_label(terminal, item) for item in screen.items]
+    _add_column(rows, [Span(item.selector or "", "accent") for item in screen.items], _SELECTOR_COLUMN)
+    _add_column(rows, [Span(item.source or "", "dim") for item in screen.items], _SOURCE_COLUMN)
+    for row in rows:
+        terminal.line("  ", row)
 
     texts = (text for item in screen.items for text in (item.text, item.value) if text)
     if cut := sum(width_of(text) > _LONGEST_TEXT for text in texts):
@@ -45,3 +42,10 @@ def _label(terminal: Terminal, item: ScreenItem) -> list[Part]:
     if item.states:
         parts.append(Span(f" [{', '.join(item.states)}]", "warn"))
     return parts
+
+
+def _add_column(rows: list[list[Part]], cells: list[Span], latest: int) -> None:
+    filled = [(row, cell, width_of(row)) for row, cell in zip(rows, cells, strict=True) if cell.text]
+    column = min(max((width for _, _, width in filled), default=0), latest)
+    for row, cell, width in filled:
+        row += [" " * (max(0, column - width) + 2), cell]
