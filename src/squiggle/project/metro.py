@@ -141,6 +141,11 @@ class Metro:
                         self._port = 0
                         raise self._error(f"did not start: it {await process.ended()}")
                     await asyncio.sleep(0.03)
+                # React Native's own CLI answers `/status` before it watches files, but no bundle request.
+                await self._marker.is_served(self._http, self.url)
+        except aiohttp.ClientError as error:
+            await self._stop()
+            raise self._error(f"did not start: it {await process.ended()}") from error
         except TimeoutError:
             await self._stop()
             raise self._error(f"was not ready after {_START_TIMEOUT_S} s.") from None

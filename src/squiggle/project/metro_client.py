@@ -94,10 +94,10 @@ class Marker:
         # round proves nothing. The second can only end on a file event that came after the saves.
         for _ in range(2):
             self.write()
-            while not await self._is_served(http, url):
+            while not await self.is_served(http, url):
                 await asyncio.sleep(_POLL_S)
 
-    async def _is_served(self, http: aiohttp.ClientSession, url: str) -> bool:
+    async def is_served(self, http: aiohttp.ClientSession, url: str) -> bool:
         query = "platform=ios&dev=true&minify=false&modulesOnly=true&runModule=false"
         for path in self._paths:
             async with http.get(URL(f"{url}/{path}?{query}", encoded=True)) as response:

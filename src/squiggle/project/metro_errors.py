@@ -26,12 +26,14 @@ def bundling_error(body: bytes, root: Path) -> SquiggleError:
         file, line, cause = _read_static(json.loads(static[1])) if static else _read(json.loads(text))
     except (ValueError, LookupError, TypeError, AttributeError):
         file, line, cause = None, None, re.sub(r"(?s)<(script|style).*?</\1>|<[^>]*>", "", text)
-    cause = plain(cause).strip()
+    # Babel repeats the file's name.
+    cause = re.sub(r"^(?:\w*Error: )*/.+?\.\w+: " if file else "^", "", plain(cause).strip())
     if not line and (marked := _MARKED_LINE.search(cause)):
         line = int(marked[1])
     place = f" at {file}{f':{line}' if line else ''}" if file else ""
     lines = [row[:300] for row in cause.splitlines() if row.strip() and not row.lstrip().startswith("at ")]
-    message = f"Metro could not bundle the app{place}: " + "\n".join(lines[:_MAX_LINES])
+    # A server-rendered page may give the code frame twice.
+    message = f"Metro could not bundle the app{place}: " + "\n".join(dict.fromkeys(lines[:_MAX_LINES]))
     return SquiggleError(
         plain(message).replace(f"{root.resolve()}/", ""),
         "Fix that error and run the command again.",

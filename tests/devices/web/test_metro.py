@@ -64,6 +64,27 @@ async def test_another_apps_metro_and_a_blind_one_are_left_alone(
     assert claims_this_app or len(asked) == 1
 
 
+# Like React Native's CLI, it answers `/status` before it watches files. A file is saved in that gap.
+SLOW_TO_WATCH = """
+require('http').createServer((request, response) => {
+  if (request.url !== '/status' && !require('fs').existsSync('a.js')) require('fs').writeFileSync('a.js', '');
+  response.setHeader('X-React-Native-Project-Root', process.cwd());
+  response.end('packager-status:running');
+}).listen(process.argv[process.argv.indexOf('--port') + 1], '127.0.0.1');
+"""
+
+
+async def test_a_save_before_metro_watches_starts_it_again(tmp_path, web_env):
+    project = app_with(tmp_path, "react-native")
+    (tmp_path / "node_modules/react-native/cli.js").write_text(SLOW_TO_WATCH)
+    metros, reported = metro.Metros(project, web_env), []
+    try:
+        await metros.get("development", reported.append)
+    finally:
+        await metros.close()
+    assert reported == ["Starting Metro", "Starting Metro"]
+
+
 async def test_a_bad_address_is_refused(tmp_path, web_env):
     error = await failure(app_with(tmp_path), {**web_env, "SQUIGGLE_METRO_URL": "ftp://:x"})
     assert "not the address of a Metro" in error.message

@@ -187,8 +187,7 @@ async def test_a_bundling_error_gives_its_place(device, edit, broken, cause):
         with pytest.raises(SquiggleError) as raised:
             await device.refresh(print)
         assert raised.value.code == "E_BUNDLE"
-        assert f" at {SIGN_IN}:2: " in raised.value.message
-        assert cause in raised.value.message
+        assert f" at {SIGN_IN}:2: {cause}" in raised.value.message
         assert "\x1b" not in raised.value.message
 
 
@@ -206,19 +205,17 @@ async def test_diagnose_an_exception_and_a_missing_sdk(device, edit):
 
 async def test_a_stuck_page_is_named_and_replaced(device):
     await device.page.evaluate("localStorage.setItem('kept', '1')")
-    renderers = [
-        process
-        for process in psutil.Process(device.browser.child.process.pid).children(recursive=True)
-        if "--type=renderer" in " ".join(process.cmdline())
-    ]
+    processes = psutil.Process(device.browser.child.process.pid).children(recursive=True)
+    spent = {process: process.cpu_times().user for process in processes}
     device.cdp.send("Runtime.evaluate", expression="for (;;);")
     diagnosis, shot = await asyncio.gather(device.diagnose(), device.screenshot(), return_exceptions=True)
     assert "infinite loop" in diagnosis
     assert isinstance(shot, SquiggleError)
+    looping = max(filter(psutil.Process.is_running, spent), key=lambda p: p.cpu_times().user - spent[p])
     assert await device.refresh(print) is True
     await shows(device, "Welcome back")
     assert await device.page.evaluate("localStorage.kept") == "1"
-    await all_ended(renderers)
+    await all_ended([looping])
 
 
 async def test_a_page_that_sticks_as_it_is_left_is_replaced(device, monkeypatch):

@@ -1,7 +1,9 @@
 """The app's origin: it remembers Metro's pages and bundles until the code changes, and forwards the rest."""
 
+import asyncio
 import contextlib
 import html
+import itertools
 import re
 import secrets
 import socket
@@ -40,6 +42,13 @@ class _Memory:
     failure: SquiggleError | None = None
 
 
+async def _report_wait(report: Report) -> None:
+    """Metro tells no progress while it builds the app for rendering on the server."""
+    for seconds in itertools.count(5, 5):
+        await asyncio.sleep(5)
+        report(f"Bundling the app for its server-rendered page ({seconds} s)")
+
+
 class Front:
     def __init__(self, metro: Metro) -> None:
         self.metro = metro
@@ -74,7 +83,12 @@ class Front:
         memory = await self._current(report)
         if not memory.built:
             report("Bundling the app")
-            for path in await self._entry_bundles(memory):
+            heartbeat = asyncio.create_task(_report_wait(report))
+            try:
+                paths = await self._entry_bundles(memory)
+            finally:
+                heartbeat.cancel()
+            for path in paths:
                 memory.bundles[path] = await self.metro.bundle(path, report)
             memory.built = True
         return memory.etag
