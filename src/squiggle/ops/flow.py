@@ -8,25 +8,15 @@ from squiggle.engine import run
 from squiggle.engine.settings import RunOptions
 from squiggle.flow.find import find_flow
 from squiggle.flow.load import load_flow
-from squiggle.model.errors import SquiggleError
 from squiggle.model.results import RunResult
 from squiggle.model.steps import Flow, FlowConfig
 from squiggle.ops.catalogue.flow import RunFlow
 from squiggle.ops.catalogue.options import RunInput
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
+from squiggle.ops.variables import variables
 from squiggle.project.app import Project
 from squiggle.store.library import Recordings
-
-
-def variables(pairs: list[str]) -> dict[str, str]:
-    for position, pair in enumerate(pairs, 1):
-        # The text is not quoted back: it may be a secret that lost its name.
-        if "=" not in pair[1:]:
-            raise SquiggleError(
-                f"--env number {position} is not NAME=VALUE.", "Write it as --env NAME=VALUE."
-            )
-    return {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
 def read_flow(path: Path, project: Project, given: RunInput, context: Context) -> Flow:
