@@ -14,6 +14,7 @@ from squiggle.match.sight import Sight
 from squiggle.match.urls import url_matches
 from squiggle.match.values import MISSING, at_path, equals, path_parts, revealed, satisfies, shown
 from squiggle.model import steps
+from squiggle.model.script_steps import Truthy
 from squiggle.model.secrets import is_masked
 from squiggle.model.steps import Check, Comparison, Selector
 
@@ -85,6 +86,11 @@ def _exists(check: steps.Exists, sight: Sight) -> Verdict:
     return (
         HOLDS if selectors.existing(check.target, sight) else Verdict(False, "nothing on the screen matches")
     )
+
+
+@_judge.register
+def _truthy(check: Truthy, sight: Sight) -> Verdict:
+    return HOLDS if check.holds else Verdict(False, f"it is {check.value.strip() or 'empty'}", final=True)
 
 
 @_judge.register

@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from squiggle.folds.graph import Graph
 from squiggle.match.controls import control_of, is_control, state_of
+from squiggle.match.relations import relation_tests
 from squiggle.match.sight import Sight
-from squiggle.match.text import Test, as_read, containing, equal_to, matching
+from squiggle.match.text import Test, as_read, containing, equal_to, like, matching
 from squiggle.model.events import ROOT, Node
 from squiggle.model.steps import Selector
 
@@ -37,13 +38,25 @@ def mounted(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list
         found = [match for node in nodes if (match := _by_text(node, tests, sight, through_children))]
     else:
         found = [Match(node) for node in nodes]
+    if selector.like is not None:
+        test = like(selector.like, doubtful=doubtful)
+        found = [alike for match in found if (alike := _by_likeness(match, test, selector, sight))]
     found = [match for match in found if graph.is_active(match.node)]
     for name in STATES:
         if (wanted := getattr(selector, name)) is not None:
             found = [match for match in found if state_of(match.node, name, graph) is wanted]
-    if selector.within:
-        scopes = {match.node.id for match in existing(selector.within, sight, doubtful=doubtful)}
-        found = [match for match in found if any(each.id in scopes for each in graph.ancestors(match.node))]
+    if within := selector.within:
+        if within.first:
+            # As with Maestro's `childOf`, the parent itself counts.
+            outer, around = first_of(visible(within, sight, doubtful=doubtful), graph), graph.lineage
+        else:
+            outer, around = existing(within, sight, doubtful=doubtful), graph.ancestors
+        scopes = {match.node.id for match in outer}
+        found = [match for match in found if any(each.id in scopes for each in around(match.node))]
+    for keeps in relation_tests(
+        selector, sight, lambda other: [each.node for each in visible(other, sight, doubtful=doubtful)]
+    ):
+        found = [match for match in found if keeps(match.node)]
     return found
 
 
@@ -86,6 +99,23 @@ def preferred(matches: list[Match], graph: Graph, *, editable: bool = False) -> 
     return matches
 
 
+def first_of(matches: list[Match], graph: Graph) -> list[Match]:
+    """For `first`: a control before plain text, and then the earliest in the tree."""
+    if len(matches) < 2:
+        return matches
+    order = {node.id: position for position, node in enumerate(graph.walk())}
+
+    def rank(match: Match) -> tuple[bool, bool, int]:
+        control = control_of(match.node, graph)
+        return (
+            not (control and _is_all_of(match.node, control, graph)),
+            not control,
+            order.get(match.node.id, 0),
+        )
+
+    return [min(matches, key=rank)]
+
+
 def _is_all_of(node: Node, control: Node, graph: Graph) -> bool:
     return node is control or not any(is_control(each) for each in graph.walk(control))
 
@@ -106,6 +136,13 @@ def _by_properties(selector: Selector, sight: Sight, doubtful: bool) -> list[Nod
     nodes = [node for node in sight.graph.nodes.values() if node.id != ROOT]
     if selector.id is not None:
         nodes = [node for node in nodes if node.test_id and reveal(node.test_id) == selector.id]
+    if selector.id_like is not None:
+        fits = like(selector.id_like)
+        nodes = [
+            node
+            for node in nodes
+            if (id_ := reveal(node.test_id or "")) and (fits(id_) or fits(id_.rpartition("/")[2]))
+        ]
     if selector.component is not None:
         nodes = [node for node in nodes if selector.component in node.components]
     if selector.role is not None:
@@ -151,6 +188,22 @@ def _by_text(node: Node, tests: list[Test], sight: Sight, through_children: bool
     # A substring may lie in one part, and then the others need not be in view.
     enough = next((part for part in parts if all(test(reveal(part.text or "")) for test in tests)), None)
     return Match(node, (enough,) if enough else parts)
+
+
+def _by_likeness(match: Match, test: Test, selector: Selector, sight: Sight) -> Match | None:
+    node, reveal = match.node, sight.state.secrets.reveal
+    if any(text and test(reveal(text)) for text in (node.text, node.value, node.placeholder, node.label)):
+        return match
+    if node.text is not None or not (selector.id_like or selector.id or (node.pressable and not node.label)):
+        return None
+    # iOS labels a control with the texts inside it, and flows that were written there rely on that.
+    parts = tuple(texts_inside(node, sight.graph))
+    texts = [reveal(part.text or "") for part in parts]
+    if alone := next((part for part, text in zip(parts, texts, strict=True) if test(text)), None):
+        return Match(node, (alone,))
+    return (
+        Match(node, parts) if len(parts) > 1 and any(test(glue.join(texts)) for glue in (", ", " ")) else None
+    )
 
 
 def _distinct(matches: list[Match], selector: Selector, graph: Graph) -> list[Match]:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from squiggle.flow.patterns import pattern_fault
 from squiggle.model.errors import SquiggleError
 from squiggle.model.secrets import MASK, is_masked
 from squiggle.model.wire import REDACTED
@@ -12,6 +13,7 @@ from squiggle.model.wire import REDACTED
 Test = Callable[[str], bool]
 
 _PATTERN_SECONDS = 1.0
+_METACHARACTER = re.compile(r"[\\^$.|?*+(){}\[\]]")
 # Icon fonts' glyphs, and the marks that only steer direction or wrapping, are not read.
 _UNREAD = re.compile(
     "[\ue000-\uf8ff\U000f0000-\U0010ffff\u00ad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
@@ -43,11 +45,34 @@ def containing(wanted: str, *, doubtful: bool = False) -> Test:
 def matching(pattern: str, *, doubtful: bool = False) -> Test:
     import regex
 
-    compiled = regex.compile(pattern)
+    return _timed(regex.compile(pattern).search, pattern, lambda text: (as_read(text),), doubtful)
 
+
+@lru_cache(maxsize=256)
+def like(pattern: str, *, doubtful: bool = False) -> Test:
+    """Maestro's rule: a case-blind regular expression for the whole text, or else the text itself."""
+    folded = as_read(pattern).casefold()
+    if not _METACHARACTER.search(pattern) or pattern_fault(source := _from_java(pattern)):
+        hidden = equal_to(pattern, doubtful=doubtful)
+        return lambda text: as_read(text).casefold() == folded or (doubtful and hidden(text))
+    import regex
+
+    compiled = regex.compile(source, regex.IGNORECASE | regex.DOTALL | regex.MULTILINE)
+    fits = _timed(compiled.fullmatch, pattern, lambda text: {text, as_read(text)}, doubtful)
+    same = equal_to(pattern)
+    return lambda text: same(text) or fits(text)
+
+
+def _from_java(pattern: str) -> str:
+    return re.sub(r"\\Q(.*?)(?:\\E|\Z)", lambda quoted: re.escape(quoted[1]), pattern, flags=re.DOTALL)
+
+
+def _timed(
+    search: Callable[..., object], pattern: str, forms: Callable[[str], Iterable[str]], doubtful: bool
+) -> Test:
     def test(text: str) -> bool:
         try:
-            return bool(compiled.search(as_read(text), timeout=_PATTERN_SECONDS)) or (
+            return any(search(form, timeout=_PATTERN_SECONDS) for form in forms(text)) or (
                 doubtful and _could_hide(text, pattern)
             )
         except TimeoutError:
