@@ -20,7 +20,7 @@ def evaluate(*codes, seconds=30, logs=None):
     async def main():
         app = web.Application()
         app.router.add_route("*", "/{any:.*}", echo)
-        scripts, results = Scripts("web", {"MAESTRO_SHARD_ID": "1"}), []
+        scripts, results = Scripts("web", "web-0"), []
         scripts.copied_text = "$6.00 é"
         async with Server(app, host="127.0.0.1") as server:
             for code in codes:

@@ -42,6 +42,7 @@ Deliver = Callable[[Target], Awaitable[str | None]]
 
 def sole_match(selector: Selector, sight: Sight, *, editable: bool = False) -> Match | Obstacle:
     found = selectors.preferred(selectors.visible(selector, sight), sight.graph, editable=editable)
+    found = selectors.first_of(found, sight.graph) if selector.first else found
     if sight.unmeasured:
         return found[0] if found else Obstacle("it was not measured")
     if len(found) == 1:
@@ -52,6 +53,7 @@ def sole_match(selector: Selector, sight: Sight, *, editable: bool = False) -> M
     unseen = selectors.mounted(selector, sight)
     away = [each for each in unseen if sight.box(each.node).unseen in ("offscreen", "clipped", "keyboard")]
     away = selectors.preferred(away, sight.graph, editable=editable)
+    away = selectors.first_of(away, sight.graph) if selector.first else away
     scrollable = len(away) == 1 and selector.index is None
     return Obstacle(
         why_not_visible(selector, sight), None if unseen else selector, away[0].node if scrollable else None

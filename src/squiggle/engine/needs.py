@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
-from squiggle.devices.base import Capability, lacking
+from squiggle.devices.base import Capability, Device, lacking
 from squiggle.flow.problems import FileError
 from squiggle.flow.walk import flow_steps
 from squiggle.model import device_steps
+from squiggle.model.errors import SquiggleError
 from squiggle.model.events import Platform
 from squiggle.model.script_steps import Unsupported
 from squiggle.model.steps import Assert, Flow, Launch, Step
@@ -26,26 +27,45 @@ _BY_TYPE: dict[type[Step], Capability] = {
     device_steps.StartVideo: "video",
     device_steps.StopVideo: "video",
 }
+_MOST_NAMED = 10
+_REMOTE_BUTTONS = ("remote ", "tv ")
 
 
 def unsupported_steps(
     flow: Flow, platform: Platform, capabilities: Collection[Capability]
 ) -> Iterator[tuple[Step, FileError]]:
     for step in flow_steps(flow, platform):
-        if isinstance(step, Unsupported):
-            problem, remedy = f"Squiggle cannot run {step.what}.", "Replace the step, or mark it `optional`."
-        elif missing := [each for each in _needs(step) if each not in capabilities]:
-            error = lacking(missing[0], platform)
-            problem, remedy = error.message, error.remedy or ""
-        elif isinstance(step, device_steps.PressButton) and platform == "ios" and step.button.startswith(_TV):
-            problem = "An iPhone has no remote control."
-            remedy = "Run it with --device android, or put the step under a condition on the platform."
-        else:
-            continue
-        yield step, FileError(step.file, step.line, problem, remedy, rule="unsupported")
+        if found := why_unsupported(step, platform, capabilities):
+            yield step, FileError(step.file, step.line, *found, rule="unsupported")
 
 
-_TV = ("remote ", "tv ")
+def why_unsupported(
+    step: Step, platform: Platform, capabilities: Collection[Capability]
+) -> tuple[str, str] | None:
+    """The problem and its remedy."""
+    if isinstance(step, Unsupported):
+        return f"Squiggle cannot run {step.what}.", "Replace the step, or mark it `optional`."
+    for capability in _needs(step):
+        if capability not in capabilities:
+            error = lacking(capability, platform)
+            return error.message, error.remedy or ""
+    if (
+        isinstance(step, device_steps.PressButton)
+        and platform == "ios"
+        and step.button.startswith(_REMOTE_BUTTONS)
+    ):
+        remedy = "Run it with --device android, or put the step under a condition on the platform."
+        return "An iPhone has no remote control.", remedy
+    return None
+
+
+def refuse_unsupported(flow: Flow, device: Device) -> None:
+    """Names every such step that is not optional."""
+    found = unsupported_steps(flow, device.platform, device.capabilities)
+    if errors := list({error.message: error for step, error in found if not step.optional}.values()):
+        rest = [f"... and {len(errors) - _MOST_NAMED} more."] if len(errors) > _MOST_NAMED else []
+        message = "\n".join([*(error.message for error in errors[:_MOST_NAMED]), *rest])
+        raise SquiggleError(message, errors[0].remedy, code="E_UNSUPPORTED")
 
 
 def _needs(step: Step) -> Iterator[Capability]:

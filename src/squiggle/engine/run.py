@@ -7,11 +7,12 @@ from contextlib import suppress
 
 import msgspec
 
+from squiggle.engine.needs import unsupported_steps
 from squiggle.engine.runner import Level, Runner
 from squiggle.engine.settings import RunOptions, Settings
 from squiggle.engine.survey import judges_frames, refuse_unrunnable, starts_by_launching
 from squiggle.model import events, wire
-from squiggle.model.results import FlowFinished, FlowStarted, Progress, RunResult, RunStatus, Update
+from squiggle.model.results import FlowFinished, FlowStarted, Notice, Progress, RunResult, RunStatus, Update
 from squiggle.model.steps import Flow
 from squiggle.project.app import Project
 from squiggle.session.app import LiveApp
@@ -26,6 +27,8 @@ async def run_flow(
 ) -> RunResult:
     """`app` is held, and need not be running."""
     refuse_unrunnable(flow, app.device, options)
+    for _, skipped in unsupported_steps(flow, app.device.platform, app.device.capabilities):
+        emit(Notice(message=f"{skipped.message} The step is optional, and will be skipped."))
     options = msgspec.structs.replace(options, measuring=options.measuring or judges_frames(flow))
     run_id, launches = new_run_id(), starts_by_launching(flow)
     app.state.secrets.add(flow.secrets)
@@ -63,7 +66,7 @@ async def run_flow(
         recording=runner.relative(writer.path),
         screenshot=runner.relative(runner.screenshot) if runner.screenshot else None,
         run_file=runner.relative(run_file),
-        notes=[*flow.warnings, *runner.notes],
+        notes=[*map(runner.relative, flow.warnings), *runner.notes],
         steps=runner.results,
     )
 
@@ -85,6 +88,7 @@ async def _play(runner: Runner, flow: Flow) -> tuple[RunStatus, float]:
                 await runner.catch_late_error(settings)
     finally:
         runner.close_step()
+        await runner.close()
     status: RunStatus = "pass" if passed and not runner.failed else "fail"
     duration_ms = round((time.perf_counter() - start) * 1000, 1)
     # The last screen, whole, for those who read the recording.

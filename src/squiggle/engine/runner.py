@@ -4,13 +4,15 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.needs import why_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, Handler
+from squiggle.engine.scripts import Scripts
 from squiggle.engine.settings import RunOptions, Settings, resolve_settings
 from squiggle.engine.titles import title_of
 from squiggle.match.describe import nearest
@@ -39,11 +41,19 @@ class Runner:
         self.notes: list[str] = []
         # The screen at the first failure.
         self.screenshot: Path | None = None
+        self.scripts = Scripts(app.device.platform, app.device.id)
+        # Holds the end of a video that a step has started.
+        self.filming = AsyncExitStack()
         self._emit = emit
         self._renders: Counter[str] = Counter()
         # The last step is reported only once no late error can be laid at its door.
         self._open: StepResult | None = None
         self._last_ended = 0.0
+
+    async def close(self) -> None:
+        await self.scripts.close()
+        with suppress(SquiggleError):
+            await self.filming.aclose()
 
     def report(self, message: str) -> None:
         self._emit(Progress(message=message))
@@ -117,17 +127,19 @@ class Runner:
             result.notes = attempt.notes
         if failure is None:
             return True
-        await self._record_failure(result, attempt, failure, excused=level.optional and not failure.fatal)
+        await self._record_failure(
+            result, attempt, failure, excuse=level.excuse if level.optional and not failure.fatal else None
+        )
         return False
 
     async def _record_failure(
-        self, result: StepResult, attempt: Attempt, failure: StepFailed, *, excused: bool
+        self, result: StepResult, attempt: Attempt, failure: StepFailed, *, excuse: str | None = None
     ) -> None:
         scrub = self.app.state.secrets.scrub
-        result.status = "skipped" if excused else "fail"
+        result.status = "skipped" if excuse else "fail"
         result.message = scrub(failure.message)
-        if excused:
-            result.notes.append("optional")
+        if excuse:
+            result.notes.append(excuse)
             return
         result.waits = [
             scrub(why) + (f" (×{count})" if count > 1 else "") for why, count in attempt.waits.items()
@@ -156,7 +168,7 @@ class Runner:
                 await attempt.wait("work that the last step set off")
         except StepFailed as failure:
             if failure.fatal:
-                await self._record_failure(self._open, attempt, failure, excused=False)
+                await self._record_failure(self._open, attempt, failure)
 
     @property
     def failed(self) -> bool:
@@ -172,6 +184,8 @@ class Level:
     depth: int = 0
     # Inside an optional step, where a failure ends only that step.
     optional: bool = False
+    # What such a failure is noted as.
+    excuse: str = "optional"
 
     @property
     def stops_at_failure(self) -> bool:
@@ -190,8 +204,11 @@ class Level:
         return await self.runner.perform(step, handler, self)
 
     async def run_step(self, step: Step) -> bool:
-        level = replace(self, optional=True) if step.optional else self
-        first = len(self.runner.results)
+        level = replace(self, optional=True, excuse="optional") if step.optional else self
+        first, device = len(self.runner.results), self.runner.app.device
+        if step.optional and (lacks := why_unsupported(step, device.platform, device.capabilities)):
+            self.runner.begin(step, self.depth).message = lacks[0]
+            return True
         if control := CONTROLS.get(type(step)):
             passed = await control(level, step)
         else:

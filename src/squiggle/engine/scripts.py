@@ -4,7 +4,7 @@ import asyncio
 import json
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +25,14 @@ class ScriptError(Exception):
 class Scripts:
     """One JavaScript context. `output` lasts as long as it does, and the process starts on first use."""
 
-    def __init__(self, platform: str, built_ins: Mapping[str, str]) -> None:
+    def __init__(self, platform: str, device_id: str) -> None:
         self.copied_text: str | None = None
         self._platform = platform
-        self._built_ins = built_ins
+        self._built_ins = {
+            "MAESTRO_DEVICE_UDID": device_id,
+            "MAESTRO_SHARD_ID": "1",
+            "MAESTRO_SHARD_INDEX": "0",
+        }
         self._process: asyncio.subprocess.Process | None = None
 
     async def start(self) -> asyncio.subprocess.Process:
@@ -57,15 +61,15 @@ class Scripts:
         except TimeoutError:
             await self.close()
             limits = f"{seconds:g} s of its own work, or {TOTAL_SECONDS} s with its requests"
-            raise ScriptError(f"The script was stopped at its limit: {limits}.") from None
+            raise ScriptError(f"the script was stopped at its limit: {limits}") from None
         except (OSError, ValueError):
             await self.close()
-            raise ScriptError("The script's process ended, or its result was over 64 MB.") from None
+            raise ScriptError("the script's process ended, or its result was over 64 MB") from None
         except asyncio.CancelledError:
             await self.close()
             raise
         if "error" in answer:
-            raise ScriptError(f"The script threw {answer['error']}")
+            raise ScriptError(f"the script threw {answer['error']}")
         return str(answer["value"])
 
     async def _converse(self, message: object, log: Callable[[str], None], seconds: float) -> dict[str, Any]:

@@ -134,14 +134,14 @@ async def _boxes(attempt: Attempt, *nodes: Node) -> list[Box]:
     return (await attempt.observe(lambda sight: [sight.box(node) for node in nodes])).found
 
 
-async def reveal(attempt: Attempt, node: Node) -> bool:
+async def reveal(attempt: Attempt, node: Node, *, centre: bool = False) -> bool:
     """Scroll the lists around a mounted node until it is wholly in view. Says whether any moved."""
     lists = [each for each in attempt.app.state.graph.ancestors(node) if each.scrolls][::-1]
     moved = False
     for outer, inner in zip(lists, [*lists[1:], node], strict=False):
         frame, box = await _boxes(attempt, outer, inner)
         distance = _distance_to_show(
-            box, frame, outer.scrolls, centre=box.partly_covered or box.unseen is not None
+            box, frame, outer.scrolls, centre=centre or box.partly_covered or box.unseen is not None
         )
         if "gone" in (frame.unseen, box.unseen) or abs(distance) < SLACK:
             continue

@@ -6,9 +6,11 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from squiggle.devices.base import Device
+from squiggle.engine.needs import refuse_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, load_handlers
 from squiggle.engine.settings import RunOptions
 from squiggle.model.errors import SquiggleError
+from squiggle.model.script_steps import Unsupported
 from squiggle.model.steps import DroppedFrames, Flow, Launch, Run, Selector, Step
 
 
@@ -43,8 +45,14 @@ def refuse_unrunnable(flow: Flow, device: Device, options: RunOptions) -> None:
         raise SquiggleError(
             f"The {device.platform} device has no real input.", device.input_remedy, code="E_UNSUPPORTED"
         )
+    refuse_unsupported(flow, device)
     for step in parts_of(flow):
-        if isinstance(step, Step) and type(step) not in HANDLERS and type(step) not in CONTROLS:
+        if (
+            isinstance(step, Step)
+            and not isinstance(step, Unsupported)
+            and type(step) not in HANDLERS
+            and type(step) not in CONTROLS
+        ):
             raise SquiggleError(
                 f"{step.file}:{step.line}: this version cannot run the step `{step.kind}`.",
                 "Remove the step.",

@@ -1,7 +1,9 @@
 """A step in a few words."""
 
 from squiggle.flow.format import format_checks, format_selector, format_step
+from squiggle.model import device_steps as device
 from squiggle.model import steps
+from squiggle.model.script_steps import Copy
 
 
 def title_of(step: steps.Step) -> str:
@@ -25,7 +27,8 @@ def title_of(step: steps.Step) -> str:
             return f"assert {format_checks(step.checks).removeprefix('{ ').removesuffix(' }')}"
         case (
             steps.Open() | steps.Press() | steps.Swipe() | steps.Drag() | steps.Scroll() | steps.ScrollUntilVisible()
-            | steps.AnswerAlert() | steps.Screenshot()
+            | steps.AnswerAlert() | steps.Screenshot() | device.TapAt() | device.SwipeFrom() | device.PressButton()
+            | device.SetOrientation() | device.SetAppearance() | device.SetAirplaneMode() | Copy(text=None)
         ):  # fmt: skip
             return format_step(step).replace(": ", " ", 1)
     return step.kind

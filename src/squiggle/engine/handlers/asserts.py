@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from squiggle.engine.attempt import Attempt, StepFailed, unsettled
+from squiggle.engine.pictures import picture_of
 from squiggle.engine.registry import handles
 from squiggle.match.checks import Verdict, judge, needs_rest
 from squiggle.match.sight import Sight
 from squiggle.model import steps, wire
+from squiggle.model.device_steps import AppearanceIs
+from squiggle.model.script_steps import Truthy
 
 
 def first_unmet(checks: Sequence[steps.Check], sight: Sight) -> tuple[steps.Check, Verdict] | None:
@@ -16,6 +19,18 @@ def first_unmet(checks: Sequence[steps.Check], sight: Sight) -> tuple[steps.Chec
 
 
 async def await_checks(attempt: Attempt, checks: Sequence[steps.Check]) -> None:
+    # What is not about the app is judged at once, even while the app is stopped.
+    for each in checks:
+        if (
+            isinstance(each, AppearanceIs)
+            and (found := await attempt.app.device.appearance()) != each.appearance
+        ):
+            raise StepFailed(f"the appearance is {found}")
+        if isinstance(each, Truthy) and not each.holds:
+            raise StepFailed(judge(each, Sight(attempt.app.state, None)).why)
+    checks = [each for each in checks if not isinstance(each, AppearanceIs | Truthy)]
+    if not checks:
+        return
     at_rest = any(map(needs_rest, checks))
     # A frame that is being dropped is counted only when the next one comes.
     frames = any(isinstance(check, steps.DroppedFrames) for check in checks)
@@ -46,5 +61,5 @@ async def screenshot(attempt: Attempt, step: steps.Screenshot) -> None:
     await attempt.observe(lambda _: None, wire.Probe(0))
     path = attempt.folder / (step.name.removesuffix(".png") + ".png")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(await attempt.app.device.screenshot())
+    path.write_bytes(await picture_of(attempt, step.crop))
     attempt.note(f"saved {path.relative_to(attempt.root)}")

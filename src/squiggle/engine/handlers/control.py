@@ -7,13 +7,16 @@ from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.handlers.asserts import first_unmet
 from squiggle.engine.registry import controls
 from squiggle.engine.runner import Level
+from squiggle.match.sight import Sight
 from squiggle.model import steps
+from squiggle.model.script_steps import Truthy
 
 
 async def condition_holds(attempt: Attempt, condition: Sequence[steps.Check]) -> bool:
     """Judged once, on a settled screen. What is not about the screen needs no wait."""
-    fixed = [check for check in condition if isinstance(check, steps.PlatformIs)]
-    unmet = (await attempt.observe(lambda sight: first_unmet(fixed, sight))).found
+    fixed = [check for check in condition if isinstance(check, steps.PlatformIs | Truthy)]
+    # These hold or not even while the app is stopped.
+    unmet = first_unmet(fixed, Sight(attempt.app.state, None))
     if unmet is None and len(fixed) < len(condition):
         unmet = await attempt.settled(lambda sight: first_unmet(condition, sight))
     if unmet and unmet[1].holds is None:

@@ -74,7 +74,7 @@ async def scroll_until_visible(attempt: Attempt, step: steps.ScrollUntilVisible)
         seen = await attempt.observe(search, probe)
         found = seen.found
         if found.node:
-            if await reveal(attempt, found.node):
+            if await reveal(attempt, found.node, centre=step.center):
                 attempt.keep_trying("it does not come to rest in view")
             elif found.seen:
                 return

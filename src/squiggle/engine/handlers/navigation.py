@@ -2,6 +2,7 @@
 
 from squiggle.engine.attempt import Attempt
 from squiggle.engine.delivery import insist, send
+from squiggle.engine.device_state import prepare_launch
 from squiggle.engine.registry import handles
 from squiggle.model import steps, wire
 from squiggle.session.app import LAUNCH_SECONDS
@@ -12,9 +13,11 @@ async def launch(attempt: Attempt, step: steps.Launch) -> None:
     app = attempt.app
     seconds = LAUNCH_SECONDS if step.timeout_ms is None else step.timeout_ms / 1000
     with attempt.phase("launch"):
-        await app.restart(
-            lambda: app.device.launch(attempt.report, clear_state=step.clear_state), attempt.report, seconds
-        )
+        clear_state = await prepare_launch(attempt, step)
+        if step.restart or step.clear_state or not app.state.connected:
+            await app.restart(
+                lambda: app.device.launch(attempt.report, clear_state=clear_state), attempt.report, seconds
+            )
 
 
 @handles(steps.Open)

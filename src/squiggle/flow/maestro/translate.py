@@ -26,6 +26,7 @@ _HEADER = (
     *_HOOKS,
     "properties",
     "jsEngine",
+    "squiggle",
     "androidWebViewHierarchy",
 )
 _ACTIONS = ("back", "hideKeyboard", "scroll", "clearKeychain", "pasteText")
@@ -66,7 +67,7 @@ class _File:
             "name": replace(name, text=escape(name.text)) if isinstance(name, Scalar) and name.text else None,
             "tags": given.get("tags"),
             "ownEnv": self._variables(commands),
-            "config": pairs(header, {"timeoutMs": LOOKUP}),
+            "config": self._config(),
             **{ours: self.commands(given[key], key) or None for key, ours in _HOOKS.items() if key in given},
             "steps": made(commands, self.commands(commands, "commands")),
         }
@@ -75,6 +76,13 @@ class _File:
         root.keys = {ours: header.key(key) for key, ours in places.items() if key in given}
         root.weight = header.weight + commands.weight
         return Document(root, maestro=True, errors=self.errors, warnings=self.warnings)
+
+    def _config(self) -> Node:
+        """Maestro ignores the header's `squiggle` key, which holds what `config` does in our flows."""
+        given = self.header.values.get("squiggle", Pairs())
+        return (
+            pairs(self.header, {"timeoutMs": LOOKUP, **given.values}) if isinstance(given, Pairs) else given
+        )
 
     def _variables(self, commands: Node) -> Node | None:
         written = self.header.values.get("env")

@@ -1,0 +1,22 @@
+"""Giving the app a chance to settle, for steps that have no target to wait for."""
+
+import time
+
+from squiggle.engine.attempt import Attempt, StepFailed, unsettled
+from squiggle.model import wire
+
+_PATIENCE_MS = 3000
+
+
+async def come_to_rest(attempt: Attempt, patience_ms: float = _PATIENCE_MS) -> None:
+    """An app that stays busy gets a note, and the step goes on with its whole time."""
+    await attempt.connected()
+    attempt.deadline = time.monotonic() + patience_ms / 1000
+    try:
+        while busy := (await attempt.observe(lambda _: None, wire.Probe(0))).busy:
+            await attempt.wait(unsettled(busy), phase="settle")
+    except StepFailed as failure:
+        if failure.fatal:
+            raise
+        attempt.note(attempt.app.state.secrets.scrub(failure.message))
+    attempt.restart_clock()
