@@ -163,5 +163,7 @@ def test_rewriting_scrubs_written_and_buffered_events(tmp_path):
 
 
 def test_the_ending_says_how_the_run_went(tmp_path):
-    write(tmp_path / "a", [[RunStarted(run_id="r", flow="pay"), RunEnded(run_id="r", status="fail", ms=1)]])
+    write(
+        tmp_path / "a", [[RunStarted(run_id="r", flow="pay"), RunEnded(run_id="a-run", status="fail", ms=1)]]
+    )
     assert Recording(tmp_path / "a").ending() == layout.Ending(flow="pay", status="fail")

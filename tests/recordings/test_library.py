@@ -87,7 +87,7 @@ def test_a_journey_is_its_passed_runs(library):
     for number, (flow, status) in enumerate([("pay", "pass"), ("pay", "fail"), ("browse", "pass")]):
         with library.start(run_id(number), named=False) as writer:
             writer.append(RunStarted(run_id="r", flow=flow))
-            writer.append(RunEnded(run_id="r", status=status, ms=1))
+            writer.append(RunEnded(run_id=run_id(number), status=status, ms=1))
     (library.dir / "stray.sqrec").write_text("not one")
     assert [path.stem for path in library.passes("pay")] == [run_id(0)]
 

@@ -160,7 +160,8 @@ class RecordingWriter:
         self.count += 1
         if type(event) is RunStarted:
             self._flow = event.flow
-        elif type(event) is RunEnded:
+        # A recording that only looked on while flows ran is no run of theirs.
+        elif type(event) is RunEnded and event.run_id == self._header.run_id:
             self._ending = Ending(flow=self._flow, status=event.status)
 
     def flush(self) -> None:

@@ -1,0 +1,220 @@
+"""Judging a flow's asserts, and reading the screen, from an event log in place of a live app."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from squiggle.flow.format import format_checks
+from squiggle.folds.state import AppState, Exchange
+from squiggle.match.checks import Verdict, judge, needs_rest
+from squiggle.match.sight import Sight
+from squiggle.model import events, steps
+from squiggle.model.events import AnyEvent
+from squiggle.model.secrets import Secrets
+from squiggle.model.timeline import CheckedAssert
+
+# The events after which a check may have come to hold.
+_WAKES: dict[type[steps.Check], tuple[type, ...]] = {
+    steps.RouteIs: (events.Route,),
+    steps.Visible: (events.Patch, events.Layout),
+    steps.Exists: (events.Patch, events.Layout),
+    steps.StoreHas: (events.StoreChange,),
+    steps.QueryHas: (events.Query,),
+    steps.Requested: (events.Request, events.Response),
+}
+
+
+class _Watch:
+    """Keys of one assert that must hold together."""
+
+    def __init__(self, step: steps.Step, checks: Sequence[steps.Check], optional: bool) -> None:
+        self.step = step
+        self.checks = checks
+        self.optional = optional
+        self.at_end = needs_rest(checks[0])
+        self.wakes = {kind for check in checks for kind in _WAKES.get(type(check), ())}
+        # The platforms that the `if` steps around it ask for, and rule out. None stands for any other `if`.
+        self.conditions: tuple[tuple[steps.Check | None, bool], ...] = ()
+        self.held_ms: float | None = None
+        self.miss = Verdict(False, "the recording has nothing of this kind")
+        self._closeness = -1
+
+    def try_at(self, at_ms: float, state: AppState) -> None:
+        sight = Sight(state, state.layout)
+        verdicts = (judge(check, sight) for check in self.checks)
+        miss = next((verdict for verdict in verdicts if not verdict.holds), None)
+        if miss is None:
+            self.held_ms = at_ms
+            return
+        # The report gives the moment that came nearest: found and measured, then found, then neither.
+        closeness = 1 if sight.unmeasured else 2 if sight.asked or miss.holds is None else 0
+        if closeness >= self._closeness:
+            self.miss, self._closeness = miss, closeness
+
+
+def _watches(
+    flow_steps: Iterable[steps.Step],
+    optional: bool = False,
+    conditions: tuple[tuple[steps.Check | None, bool], ...] = (),
+) -> Iterator[_Watch]:
+    for step in flow_steps:
+        excused = optional or step.optional
+        match step:
+            case steps.Assert() | steps.Goal():
+                any_time = [check for check in step.checks if not needs_rest(check)]
+                for checks in filter(None, (any_time, *([each] for each in step.checks if needs_rest(each)))):
+                    watch = _Watch(step, checks, excused)
+                    watch.conditions = conditions
+                    yield watch
+            case steps.Run():
+                inner = step.flow
+                first = [steps.Run(kind="run", flow=inner.prerequisite)] if inner.prerequisite else []
+                yield from _watches((*first, *inner.steps, *inner.after), excused, conditions)
+            case steps.Repeat() if step.times:
+                yield from _watches(step.steps, excused, conditions)
+            case steps.If():
+                only = step.condition[0] if len(step.condition) == 1 else None
+                platform = only if isinstance(only, steps.PlatformIs) else None
+                yield from _watches(step.then, excused, (*conditions, (platform, True)))
+                yield from _watches(step.otherwise, excused, (*conditions, (platform, False)))
+
+
+class OfflineAsserts:
+    """Feed it a recording, then ask for its `results`. A prerequisite's asserts are left out."""
+
+    def __init__(self, flow: steps.Flow, run_id: str | None) -> None:
+        self._watches = list(_watches((*flow.steps, *flow.after)))
+        self._waiting = [watch for watch in self._watches if not watch.at_end]
+        self._run_id = run_id
+        self._ended = False
+        self._state = AppState()
+        self._unanswered: dict[int, events.Request] = {}
+        # Kept from the state, where they would uncover masks that some other run's secrets left.
+        self._secrets = Secrets()
+        self._secrets.add(flow.secrets)
+
+    def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
+        state = self._state
+        for event in frame:
+            if type(event) is events.RunEnded:
+                self._ended |= event.run_id == self._run_id
+            # Counts restart only for the run whose recording this is.
+            if self._ended or (type(event) is events.RunStarted and event.run_id != self._run_id):
+                continue
+            state.apply(event)
+            # Before the first app attaches, events are those of an app that a `launch` is replacing.
+            if self._waiting and state.attached:
+                self._wake(event, max(0.0, event.t - origin))
+
+    def _wake(self, event: AnyEvent, at_ms: float) -> None:
+        woken = [watch for watch in self._waiting if type(event) in watch.wakes]
+        if not woken:
+            return
+        latest = self._latest_exchange_alone(event)
+        for watch in woken:
+            watch.try_at(at_ms, latest if latest and len(watch.checks) == 1 else self._state)
+            if watch.held_ms is not None:
+                self._waiting.remove(watch)
+
+    def _latest_exchange_alone(self, event: AnyEvent) -> AppState | None:
+        """Judging every earlier request again at each new one would take quadratic time."""
+        if isinstance(event, events.Request):
+            self._unanswered[event.id] = event
+            exchange = Exchange(event)
+        elif isinstance(event, events.Response) and event.id in self._unanswered:
+            exchange = Exchange(self._unanswered.pop(event.id), event)
+        else:
+            return None
+        alone = AppState()
+        alone.requests = deque([exchange])
+        return alone
+
+    def results(self, *, cut: bool) -> list[CheckedAssert]:
+        return [self._result(watch, cut and not self._ended) for watch in self._watches]
+
+    def _result(self, watch: _Watch, cut: bool) -> CheckedAssert:
+        result = CheckedAssert(
+            title=self._secrets.scrub(format_checks(watch.checks).removeprefix("{ ").removesuffix(" }")),
+            file=watch.step.file,
+            line=watch.step.line,
+            status="skipped",
+            judged="end" if watch.at_end else "any time",
+            message=self._why_skipped(watch),
+        )
+        if result.message:
+            return result
+        verdict = self._at_end(watch.checks[0], cut) if watch.at_end else self._at_any_time(watch, cut)
+        if verdict.holds:
+            result.status = "pass"
+            result.first_held_ms = None if watch.held_ms is None else round(watch.held_ms, 1)
+        else:
+            result.status = "skipped" if watch.optional else "unknown" if verdict.holds is None else "fail"
+            result.message = self._secrets.scrub(verdict.why)
+        return result
+
+    def _why_skipped(self, watch: _Watch) -> str | None:
+        for condition, wanted in watch.conditions:
+            if condition is None:
+                return "it is inside an `if` on the screen, which only a live run can decide"
+            if bool(judge(condition, Sight(self._state, None)).holds) is not wanted:
+                return "it is for another platform"
+        return None
+
+    def _at_any_time(self, watch: _Watch, cut: bool) -> Verdict:
+        if watch.held_ms is not None:
+            return Verdict(True)
+        miss = watch.miss
+        if miss.holds is None:
+            return miss
+        if not watch.wakes & {events.Patch} or not self._state.attached:
+            # The whole state words it best, and also where no event of its kind ever came.
+            final = (judge(check, Sight(self._state, None)) for check in watch.checks)
+            miss = next((verdict for verdict in final if verdict.holds is False), miss)
+        if cut:
+            return Verdict(None, f"it had not held when the recording was cut: {miss.why}")
+        return Verdict(False, f"it never held: {miss.why}")
+
+    def _at_end(self, check: steps.Check, cut: bool) -> Verdict:
+        state = self._state
+        verdict = judge(check, Sight(state, state.layout))
+        if not state.attached:
+            return Verdict(None, "no app connected during the recording")
+        if cut:
+            return Verdict(None, "the recording was cut, so its end is not known")
+        if isinstance(check, steps.NotVisible) and not state.connected:
+            return Verdict(None, "the app was gone when the recording ended")
+        return verdict
+
+
+class ScreenAt:
+    """Feed it a recording, then take the `sight` of the moment `at_ms`."""
+
+    def __init__(self, at_ms: float) -> None:
+        self._at_ms = at_ms
+        self._state = AppState()
+        self._whole: events.Layout | None = None
+        self._passed = False
+        # The times nearest to `at_ms` at which the whole screen was measured.
+        self.measured_before_ms: float | None = None
+        self.measured_after_ms: float | None = None
+
+    def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
+        for event in frame:
+            if self.measured_after_ms is not None:
+                return
+            at_ms = max(0.0, event.t - origin)
+            # Times are shown to the millisecond, and one that is pasted back must include its event.
+            self._passed |= at_ms > self._at_ms + 0.5
+            whole = event if type(event) is events.Layout and event.whole else None
+            if self._passed:
+                self.measured_after_ms = at_ms if whole else None
+                continue
+            self._state.apply(event)
+            if whole:
+                self._whole, self.measured_before_ms = whole, at_ms
+            elif self._state.layout is None or (type(event) is events.Interaction and event.kind == "scroll"):
+                self._whole = None
+
+    @property
+    def sight(self) -> Sight:
+        """With no layout where the screen had changed since it was last measured whole."""
+        return Sight(self._state if self._state.attached else AppState(), self._whole)

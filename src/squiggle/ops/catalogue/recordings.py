@@ -1,0 +1,175 @@
+"""Making recordings, and reading them with no device."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from squiggle.model.base import Record
+from squiggle.model.comparison import Difference, Outlier
+from squiggle.model.results import Update
+from squiggle.model.screen import Screen
+from squiggle.model.timeline import CheckedAssert, Moment
+from squiggle.ops.catalogue.options import DeviceInput
+from squiggle.ops.operation import Operation, ProjectInput, argument, option
+
+_RECORDING = "A recording's name, run id or path."
+_DURATION = option("Stop after this long, such as 30s or 5m. Default: at Ctrl-C.", metavar="TIME")
+
+
+class RecordApp(DeviceInput, kw_only=True):
+    """Record the running app until Ctrl-C.
+
+    Use the app by hand meanwhile (--headed shows it on the web), or run flows after `squiggle up`.
+
+    Example: squiggle record checkout --duration 30s
+    """
+
+    name: Annotated[str, argument("The name to keep it under.")]
+    duration: Annotated[str | None, _DURATION] = None
+    force: Annotated[bool, option("Replace the recording of this name.")] = False
+
+
+class Consume(DeviceInput, kw_only=True):
+    """Watch the app's screen change, and check that Squiggle's graph equals the app's.
+
+    It records until Ctrl-C, and exits 1 if the two graphs ever differed.
+
+    Example: squiggle consumer
+    """
+
+    duration: Annotated[str | None, _DURATION] = None
+
+
+class Replay(ProjectInput, kw_only=True):
+    """Show a recording's timeline or its screen at one time, or check a flow's asserts against it.
+
+    Example: squiggle replay checkout --assert checkout
+    """
+
+    recording: Annotated[str, argument(_RECORDING)]
+    at: Annotated[
+        str | None, option("Show the screen at this time, such as 1.5s, or at the `end`.", metavar="TIME")
+    ] = None
+    flow: Annotated[
+        str | None,
+        option("Check this flow's asserts, skipping its actions.", flag="--assert", metavar="FLOW"),
+    ] = None
+    env: Annotated[list[str], option("Set a variable of the flow.", short="-e", metavar="NAME=VALUE")] = []
+    start: Annotated[str | None, option("Start the timeline here.", flag="--from", metavar="TIME")] = None
+    limit: Annotated[int, Meta(ge=0), option("The most lines of timeline. 0 is no limit.")] = 1000
+
+
+class Compare(ProjectInput, kw_only=True):
+    """Compare two recordings, or judge one against many.
+
+    Two recordings exit 0 unless --fail-on-change is given. With --cohort or --journey, a number outside
+    every other run is exit 1.
+
+    Example: squiggle diff after --journey checkout
+    """
+
+    recording: Annotated[str, argument(f"{_RECORDING} The earlier of two, or the one to judge.")]
+    other: Annotated[str | None, argument("The later recording.")] = None
+    cohort: Annotated[
+        list[str],
+        option("Judge it against these: names, paths, or patterns with *.", metavar="PATTERN", variadic=True),
+    ] = []
+    journey: Annotated[
+        str | None, option("Judge it against every passed run of this flow.", metavar="NAME")
+    ] = None
+    fail_on_change: Annotated[bool, option("Exit 1 if two recordings differ.")] = False
+
+
+class Recorded(Record, kw_only=True):
+    name: str
+    run_id: str
+    # Relative to the app's folder.
+    recording: str
+    duration_ms: float
+    events: int
+
+
+class Consumed(Recorded, kw_only=True):
+    status: Literal["pass", "fail"]
+    checks: int
+    mismatches: int
+
+
+class GraphChecked(Update, tag="consumer.graph", kw_only=True):
+    at_ms: float
+    nodes: int
+    # Whether Python's graph equals the app's.
+    parity: bool
+    # None while it is the same as in the last update.
+    screen: Screen | None
+
+
+class Replayed(Record, kw_only=True):
+    """It holds one of `timeline`, `screen` and `asserts`."""
+
+    status: Literal["ok", "pass", "fail"] = "ok"
+    recording: str
+    run_id: str | None
+    duration_ms: float
+    events: int
+    # Its writer was killed or is still writing, so it was read up to its last whole frame.
+    cut: bool
+    notes: list[str] = []
+    timeline: list[Moment] | None = None
+    # Where the timeline goes on, if --limit ended it.
+    more_from_ms: float | None = None
+    at_ms: float | None = None
+    screen: Screen | None = None
+    # False where `screen` lists all that was mounted, in view or not.
+    measured: bool | None = None
+    asserts: list[CheckedAssert] | None = None
+
+
+class RouteOrder(Record, kw_only=True):
+    before: list[str]
+    after: list[str]
+
+
+class Compared(Record, kw_only=True):
+    """Two recordings fill the lists of differences. A cohort fills `cohort` and `outside`."""
+
+    status: Literal["ok", "pass", "fail"]
+    recording: str
+    other: str | None = None
+    changed: bool
+    notes: list[str] = []
+    renders: list[Difference] = []
+    routes: list[Difference] = []
+    # Set when the routes came in another order.
+    route_order: RouteOrder | None = None
+    network: list[Difference] = []
+    spans: list[Difference] = []
+    actions: list[Difference] = []
+    store: list[Difference] = []
+    errors: list[Difference] = []
+    cohort: list[str] | None = None
+    outside: list[Outlier] | None = None
+
+
+OPERATIONS = (
+    Operation(
+        name="record",
+        input=RecordApp,
+        result=Recorded,
+        run="squiggle.ops.record:record",
+        view="record:show",
+        live=True,
+    ),
+    Operation(
+        name="consumer",
+        input=Consume,
+        result=Consumed,
+        run="squiggle.ops.record:consume",
+        view="record:show",
+        live=True,
+    ),
+    Operation(
+        name="replay", input=Replay, result=Replayed, run="squiggle.ops.replay:replay", view="replay:show"
+    ),
+    Operation(name="diff", input=Compare, result=Compared, run="squiggle.ops.diff:diff", view="diff:show"),
+)
