@@ -9,7 +9,7 @@ import msgspec
 
 from squiggle.engine.needs import unsupported_steps
 from squiggle.engine.runner import Level, Runner
-from squiggle.engine.settings import RunOptions, Settings
+from squiggle.engine.settings import RunOptions, Settings, timing_flags
 from squiggle.engine.survey import judges_frames, refuse_unrunnable, starts_by_launching
 from squiggle.model import events, wire
 from squiggle.model.results import FlowFinished, FlowStarted, Notice, Progress, RunResult, RunStatus, Update
@@ -78,7 +78,7 @@ async def _play(runner: Runner, flow: Flow) -> tuple[RunStatus, float]:
     await app.link.configure(transition_ms=settings.transition_settle_ms)
 
     def begin() -> None:
-        app.link.append(events.RunStarted(runner.run_id, flow.name))
+        app.link.append(events.RunStarted(runner.run_id, flow.name, timing_flags(settings, runner.options)))
 
     begin()
     try:

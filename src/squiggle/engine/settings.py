@@ -44,6 +44,14 @@ def _written(name: str, value: object) -> str:
     return f"{first}{''.join(map(str.title, rest))}: {msgspec.json.encode(value).decode().strip(chr(34))}"
 
 
+def timing_flags(settings: Settings, options: RunOptions) -> tuple[str, ...]:
+    """What two runs must share for their timings to be compared."""
+    chosen = msgspec.structs.asdict(settings) | {"delivery": options.delivery}
+    usual = msgspec.structs.asdict(Settings()) | {"delivery": RunOptions().delivery}
+    del chosen["timeout_ms"]
+    return tuple(_written(name, value) for name, value in chosen.items() if value != usual[name])
+
+
 def resolve_settings(config: FlowConfig, options: RunOptions, base: Settings) -> tuple[Settings, list[str]]:
     """Also returns a note for each setting that was asked for and does not apply."""
     flags, own, notes = _given(options.flags), _given(config), []

@@ -236,6 +236,8 @@ class RunStarted(Event):
 
     run_id: str
     flow: str
+    # The settings that bear on timings and are not the defaults, such as "autoScroll: true".
+    flags: tuple[str, ...] = ()
 
 
 class StepStarted(Event):
