@@ -96,14 +96,4 @@ def test_trimming_takes_the_oldest_unnamed_until_the_rest_fit(library):
     paths = [keep(library, run_id(number)) for number in range(5)]
     keep(library, "named", "x" * 1000)
     library.max_mb = paths[0].stat().st_size * 3.5 / 1e6
-    assert library.trim() == paths[:2]
-
-
-def test_trimming_spares_the_named_live_protected_and_newest(library):
-    library.max_mb = 0
-    summarised = []
-    with library.start(run_id(0), named=False):
-        protected, doomed, _ = (keep(library, run_id(number), "text") for number in (1, 2, 3))
-        keep(library, "named")
-        library.trim(protected=protected.__eq__, before_removal=lambda path: summarised.append(text_of(path)))
-    assert (summarised, doomed.exists(), len(library.paths())) == (["text"], False, 4)
+    assert library.trim() == [path.stem for path in paths[:2]]

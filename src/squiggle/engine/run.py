@@ -18,6 +18,7 @@ from squiggle.project.app import Project
 from squiggle.session.app import LiveApp
 from squiggle.session.link import Disconnected
 from squiggle.store.library import Recordings, new_run_id
+from squiggle.store.perf.upkeep import follow_up
 
 _encoder = msgspec.json.Encoder()
 
@@ -55,7 +56,7 @@ async def run_flow(
         async with app.recording(writer, snapshot=not launches):
             status, duration_ms = await _play(runner, flow)
         log(FlowFinished(run_id=run_id, flow=flow.name, status=status, duration_ms=duration_ms))
-    recordings.trim()
+    follow_up(recordings, writer.path)
     return RunResult(
         run_id=run_id,
         flow=flow.name,

@@ -18,6 +18,7 @@ from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.session.app import LiveApp
 from squiggle.store.library import Recordings, new_run_id
+from squiggle.store.perf.upkeep import follow_up
 
 _LAST_LOOK_SECONDS = 2
 _CHECK_GAP_SECONDS = 0.2
@@ -104,7 +105,7 @@ async def _record(
         except DeviceError as error:
             message = f"{error.message} What was recorded until then is kept as {writer.path.stem}."
             raise SquiggleError(message, error.remedy, code=error.code, exit_code=error.exit_code) from error
-    library.trim()
+    follow_up(library, writer.path)
     return Recorded(
         name=writer.path.stem,
         run_id=run_id,

@@ -5,7 +5,7 @@ import glob
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +15,7 @@ from squiggle.store.recording_format import SUFFIX
 from squiggle.store.recordings import Recording, RecordingWriter, is_live, recording_error
 
 DEFAULT_MAX_MB = 200
-_RUN_ID = re.compile(r"\d{8}-\d{6}-\d{3}-[0-9a-f]{6}")
+RUN_ID = re.compile(r"\d{8}-\d{6}-\d{3}-[0-9a-f]{6}")
 _NAME = re.compile(r"\w[\w. +@-]*(?<! )")
 _MAX_NAME_BYTES = 200
 
@@ -27,7 +27,7 @@ def new_run_id() -> str:
 
 
 def is_run_id(text: str) -> bool:
-    return _RUN_ID.fullmatch(text) is not None
+    return RUN_ID.fullmatch(text) is not None
 
 
 def _bare(name: str) -> str:
@@ -130,36 +130,13 @@ class Recordings:
             if (ending := recording.ending()) and ending.flow == journey and ending.status == "pass"
         ]
 
-    def trim(
-        self,
-        *,
-        protected: Callable[[Path], bool] = lambda _: False,
-        before_removal: Callable[[Path], None] = lambda _: None,
-    ) -> list[Path]:
-        """Remove the oldest unnamed recordings until the rest fit `max_mb`, and return those removed.
+    def trim(self, seconds: float = float("inf")) -> list[str]:
+        """Remove the oldest runs that nothing protects until the rest fit `max_mb`. Returns their ids."""
+        # Imported here, since it builds on this module.
+        from squiggle.store.perf.retention import carry_out, plan_sweep
 
-        The newest stays whatever its size, as does one that is live or `protected`.
-        """
-        sizes: dict[str, int] = {}
-        with suppress(FileNotFoundError), os.scandir(self.dir) as entries:
-            for entry in entries:
-                if entry.name.endswith(SUFFIX) and is_run_id(entry.name.removesuffix(SUFFIX)):
-                    # Another run may be trimming too.
-                    with suppress(FileNotFoundError):
-                        sizes[entry.name] = entry.stat().st_size
-        excess = sum(sizes.values()) - self.max_mb * 1_000_000
-        removed = []
-        for name in sorted(sizes)[:-1]:
-            if excess <= 0:
-                break
-            path = self.dir / name
-            if is_live(path) or protected(path):
-                continue
-            before_removal(path)
-            path.unlink(missing_ok=True)
-            excess -= sizes[name]
-            removed.append(path)
-        return removed
+        doomed = plan_sweep(self.dir.parent, self.max_mb).doomed
+        return [run.id for run in carry_out(self.dir.parent, doomed, seconds)]
 
     def _path(self, name: str) -> Path:
         return self.dir / f"{name}{SUFFIX}"

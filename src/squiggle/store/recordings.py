@@ -53,7 +53,7 @@ class Recording:
     def __iter__(self) -> Iterator[AnyEvent]:
         return chain.from_iterable(self.frames())
 
-    def frames(self) -> Iterator[list[AnyEvent]]:
+    def frames(self, decoder: msgspec.json.Decoder[AnyEvent] = _decoder) -> Iterator[list[AnyEvent]]:
         """The events, a frame at a time, up to the last whole frame."""
         with self._reading() as file:
             if self._read_header(file) is not None:
@@ -67,7 +67,7 @@ class Recording:
                             raise Damage("something follows its ending")
                         self.cut = False
                         return
-                    yield _decoder.decode_lines(layout.unpack_frame(packed, inflated))
+                    yield decoder.decode_lines(layout.unpack_frame(packed, inflated))
         self.cut = True
 
     def ending(self) -> Ending | None:

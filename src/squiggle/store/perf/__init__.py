@@ -1,0 +1,1 @@
+"""perf.db, and keeping what feeds it within bounds."""

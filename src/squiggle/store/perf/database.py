@@ -1,0 +1,192 @@
+"""Opening perf.db, bringing it level with the recordings, and making it anew when it is of no use."""
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from squiggle.model.errors import SquiggleError
+from squiggle.store.perf import schema
+from squiggle.store.perf.sources import FINAL, damaged, is_final, list_sources, read_source, stamp_of
+from squiggle.store.recordings import is_live
+
+T = TypeVar("T")
+
+_FILES_PER_COMMIT = 500
+_BUSY_SECONDS = 60
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class _Unusable(Exception):
+    """It is new, or another version's."""
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+class PerfDb:
+    """Two locks keep processes apart: every connection shares "open", and a writer holds "write"."""
+
+    def __init__(self, squiggle_dir: Path, report: Callable[[str], None] = lambda _: None) -> None:
+        self.path = squiggle_dir / "perf.db"
+        self.recordings = squiggle_dir / "recordings"
+        self._report = report
+
+    def read(self, reader: Callable[[sqlite3.Connection], T]) -> T:
+        """Give `reader` one unchanging view that holds all that is on disk. It may be called twice."""
+
+        def level_and_read(db: sqlite3.Connection) -> T:
+            self.catch_up(db)
+            with closing(self._connect("ro")) as view:
+                view.execute("BEGIN")
+                return reader(view)
+
+        return self.use(level_and_read)
+
+    def land(self, recording: Path) -> None:
+        """Project one recording now. Raises BlockingIOError rather than wait for another writer."""
+
+        def project(db: sqlite3.Connection) -> None:
+            with self._lock("write", fcntl.LOCK_EX | fcntl.LOCK_NB), _transaction(db):
+                self._project(db, recording.name)
+
+        self.use(project)
+
+    def use(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            try:
+                return self._use(work)
+            except _Unusable:
+                self.reset(only_if_unusable=True)
+            except sqlite3.Error as error:
+                if not is_damage(error):
+                    raise
+                self.reset()
+            return self._use(work)
+        except BlockingIOError:
+            raise
+        except (sqlite3.Error, OSError, _Unusable) as error:
+            raise SquiggleError(
+                f"Cannot use {self.path}: {getattr(error, 'strerror', None) or error}.",
+                "Check the folder's permissions and the free space. The file can be deleted safely.",
+            ) from error
+
+    def reset(self, *, only_if_unusable: bool = False) -> None:
+        with self._lock("open", fcntl.LOCK_EX):
+            # Another process may have got here first.
+            if only_if_unusable and self.path.exists():
+                with closing(self._connect("rw")) as db:
+                    if schema.is_current(db):
+                        return
+            for suffix in ("-wal", "-shm", "-journal", ""):
+                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+            self.path.touch(mode=0o600)
+            with closing(self._connect("rw")) as db:
+                schema.create(db)
+
+    def catch_up(self, db: sqlite3.Connection) -> None:
+        if not self.behind(db):
+            return
+        with self._lock("write", fcntl.LOCK_EX):
+            # Twice, since a recording may give way to its summary in between.
+            for _ in range(2):
+                if not self._project_all(db, self.behind(db)):
+                    break
+
+    def behind(self, db: sqlite3.Connection) -> list[str]:
+        """The files that are new, changed or gone since they were read."""
+        stamps = dict(db.execute("SELECT path, stamp FROM files"))
+        found = [
+            source
+            for source in list_sources(self.recordings)
+            if (stamp := stamps.pop(source, "")) != FINAL and stamp != stamp_of(self.recordings, source)
+        ]
+        # A writer that dies leaves its file as it was.
+        live = db.execute("SELECT path FROM files JOIN sessions USING (id) WHERE state = 'live'")
+        return sorted({*found, *stamps, *(path for (path,) in live if not is_live(self.recordings / path))})
+
+    def compact(self) -> None:
+        """Give the space of removed rows back to the disk."""
+
+        def vacuum(db: sqlite3.Connection) -> None:
+            self.catch_up(db)
+            with self._lock("write", fcntl.LOCK_EX):
+                db.execute("VACUUM")
+
+        self.use(vacuum)
+
+    def _project_all(self, db: sqlite3.Connection, sources: list[str]) -> bool:
+        """Says whether any was gone."""
+        gone = False
+        for start in range(0, len(sources), _FILES_PER_COMMIT):
+            if len(sources) > _FILES_PER_COMMIT:
+                self._report(f"Reading recordings: {start:,} of {len(sources):,}")
+            with _transaction(db):
+                for source in sources[start : start + _FILES_PER_COMMIT]:
+                    gone |= not self._project(db, source)
+        return gone
+
+    def _project(self, db: sqlite3.Connection, source: str) -> bool:
+        schema.delete(db, [each for (each,) in db.execute("SELECT id FROM files WHERE path = ?", (source,))])
+        path = self.recordings / source
+        # Taken first, so that what is written meanwhile is read next time.
+        stamp = stamp_of(self.recordings, source)
+        if stamp is None or self._is_superseded(source):
+            return False
+        (session_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
+        problem = None
+        try:
+            tables = read_source(path, session_id)
+            schema.insert(db, tables)
+            stamp = FINAL if is_final(source, tables.sessions[0]) else stamp
+        except SquiggleError as error:
+            if not path.exists():
+                return False
+            problem = error.message
+        except OverflowError:
+            schema.delete(db, [session_id])
+            problem = damaged(path, "it holds an impossible number").message
+        db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (session_id, source, stamp, problem))
+        return True
+
+    def _is_superseded(self, source: str) -> bool:
+        """Whether it is a summary whose recording is back."""
+        _, inside, name = source.rpartition("/")
+        return bool(inside) and (self.recordings / f"{name.partition('.')[0]}.sqrec").exists()
+
+    def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        with self._lock("open", fcntl.LOCK_SH):
+            if not self.path.exists():
+                raise _Unusable("it is missing")
+            with closing(self._connect("rw")) as db:
+                if not schema.is_current(db):
+                    raise _Unusable("another version of Squiggle is using it")
+                # It can be made again, so it is not worth waiting for the disk.
+                db.execute("PRAGMA synchronous = OFF")
+                # Rows go when a secret is scrubbed from a live recording.
+                db.execute("PRAGMA secure_delete = ON")
+                return work(db)
+
+    def _connect(self, mode: str) -> sqlite3.Connection:
+        address = f"{self.path.absolute().as_uri()}?mode={mode}"
+        return sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+
+    @contextmanager
+    def _lock(self, name: str, how: int) -> Iterator[None]:
+        descriptor = os.open(f"{self.path}-{name}.lock", os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            fcntl.flock(descriptor, how)
+            yield
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def _transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
