@@ -32,6 +32,7 @@ class AppState:
     def __init__(self) -> None:
         self.attached: events.Attached | None = None
         self.connected = False
+        self.identified: events.Identify | None = None
         self.secrets = Secrets()
         # Every component that has been mounted.
         self.components: set[str] = set()
@@ -72,6 +73,7 @@ class AppState:
             events.Patch(nodes=tuple(self.graph.nodes.values())),
             events.Commit(renders=tuple(events.Rendered(name) for name in sorted(self.components))),
             self.route,
+            self.identified,
             *(
                 events.StoreChange(name, (Change((), state),), initial=True)
                 for name, state in self.stores.items()
@@ -86,6 +88,8 @@ class AppState:
 
     def _attach(self, event: events.Attached) -> None:
         self.gap |= self.attached is not None and self.attached.epoch == event.epoch
+        if self.attached is None or self.attached.epoch != event.epoch:
+            self.identified = None
         self.attached, self.connected = event, True
         self._forget_app()
 
@@ -107,6 +111,9 @@ class AppState:
 
     def _navigate(self, event: events.Route) -> None:
         self.route = event
+
+    def _identify(self, event: events.Identify) -> None:
+        self.identified = event
 
     def _request(self, event: events.Request) -> None:
         self.gap |= len(self.requests) == MOST_REQUESTS
@@ -143,6 +150,7 @@ _FOLDS: dict[type, Callable[[AppState, Any], None]] = {
     events.Layout: AppState._measure,
     events.Commit: AppState._commit,
     events.Route: AppState._navigate,
+    events.Identify: AppState._identify,
     events.Request: AppState._request,
     events.Response: AppState._respond,
     events.StoreChange: AppState._change_store,

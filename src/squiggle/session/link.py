@@ -44,6 +44,8 @@ class Link:
         self.crash: events.Crash | None = None
         # Grows whenever something happens that a wait may be for.
         self.changes = 0
+        # The version of the code on disk, which is what a bundle from Metro holds.
+        self.version_on_disk: Callable[[], str | None] = lambda: None
         self._socket: web.WebSocketResponse | None = None
         self._subscribers: list[Subscriber] = []
         self._waiting: set[asyncio.Future[None]] = set()
@@ -71,6 +73,8 @@ class Link:
         if socket is not self._socket:
             return
         for message in _decoder.decode(frame):
+            if isinstance(message, events.Attached) and (message.dev or message.platform == "web"):
+                message.app_version = message.app_version or self.version_on_disk()
             if isinstance(message, events.Event):
                 self.append(message)
                 if isinstance(message, events.Crash):

@@ -8,6 +8,7 @@ from squiggle.devices.base import DeviceRequest, Report
 from squiggle.devices.lease import lease
 from squiggle.devices.pool import DevicePool, lease_key
 from squiggle.project.app import Project
+from squiggle.project.version import app_version
 from squiggle.session.app import LiveApp
 from squiggle.session.hub import Hub
 
@@ -87,6 +88,7 @@ class Workbench:
             return self._apps[key][1]
         assert self._hub
         app = LiveApp(device, self._hub.links[device.id])
+        app.link.version_on_disk = lambda: app_version(self.project.root)
         device.lost.add_done_callback(lambda _: app.link.wake())
         if device.platform != "web":
             self._hub.platforms[device.id] = device.platform
