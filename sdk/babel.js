@@ -19,7 +19,8 @@ module.exports = function squiggle(api) {
         enter(program, state) {
           const { filename, cwd } = state;
           const file = relative(cwd, filename ?? cwd).split(sep).join('/');
-          if (!file || /(^|\/)node_modules\//.test(file) || filename.startsWith(__dirname + sep)) return;
+          // A NUL marks a module that the bundler made up.
+          if (!file || file.includes('\0') || /(^|\/)node_modules\//.test(file) || filename.startsWith(__dirname + sep)) return;
           const unit = { api, program, file, sourceOf: ({ start }) => `${file}:${start.line}:${start.column + 1}` };
           passes.set(state, { wrap: elements(unit), finish: definitions(unit) });
           if (development) identity(unit);
