@@ -363,11 +363,19 @@ export interface ScrollState {
   inverted?: boolean;
 }
 
+export interface NativeUi {
+  words?: string[];
+  anything?: boolean;
+  inFront?: boolean;
+  heard?: number;
+}
+
 export interface Probed {
   type: 'probed';
   id: number;
   busy?: Busy[];
   scroll?: ScrollState;
+  native?: NativeUi;
 }
 
 export interface Acted {

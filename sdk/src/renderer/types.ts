@@ -1,6 +1,6 @@
 // All that the SDK needs from a renderer. Everything outside this folder is shared by the web and Fabric.
 import type { Fiber } from '../graph/fiber';
-import type { Attached, Interaction, Node, Point, Rect } from '../wire';
+import type { Attached, Interaction, NativeUi, Node, Point, Rect } from '../wire';
 
 /** What a host view says about itself. The graph adds the rest. */
 export type Facts = Omit<Node, 'id' | 'children' | 'components' | 'source' | 'inactive'>;
@@ -76,6 +76,7 @@ export interface Renderer<View extends object = object> {
   keyboard(): Rect | null;
   /** The view that a touch at this point reaches first. */
   hitTest(point: Point): View | null;
+  nativeUi?(): NativeUi;
 
   /** Bring up to date what another thread knows of motion and style, hurrying what moves `hurried`. */
   consult?(hurried: View[], done: () => void): void;

@@ -53,7 +53,7 @@ function answer(request: Probe): void {
   if (boxes.length || request.whole) emit({ type: 'layout', viewport: scene.viewport, boxes, whole: request.whole });
   const list = entryById(request.scroller ?? -1);
   reportFrames();
-  post({ type: 'probed', id: request.id, busy: busy(outside), scroll: list && scrollState(list, scene) });
+  post({ type: 'probed', id: request.id, busy: busy(outside), scroll: list && scrollState(list, scene), native: renderer.nativeUi?.() });
   flush();
   wantStir();
   if (outside.length) nextFrame(stir);

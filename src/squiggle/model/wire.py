@@ -171,10 +171,24 @@ class ScrollState(Part):
     inverted: bool = False
 
 
+class NativeUi(Part):
+    """What may be on a phone's screen that only its accessibility tree shows."""
+
+    # The texts and ids that a native header or tab bar could be showing.
+    words: tuple[str, ...] = ()
+    # A web view, a picker or the like, whose content JavaScript does not know.
+    anything: bool = False
+    # A system alert or sheet may be over the app.
+    in_front: bool = False
+    # Grows with each press that a native control reports to JavaScript.
+    heard: int = 0
+
+
 class Probed(Message):
     id: int
     busy: tuple[Busy, ...] = ()
     scroll: ScrollState | None = None
+    native: NativeUi | None = None
 
 
 class Acted(Message):

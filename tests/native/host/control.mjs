@@ -72,6 +72,7 @@ function operations(host) {
       host.scheme = scheme;
       host.app.emit('appearanceChanged', { colorScheme: scheme });
     },
+    appState: ({ state }) => void host.app.emit('appStateDidChange', { app_state: state }),
     reload: () => void host.load(),
     tree: () => ({ tree: accessibilityTree(host.app) }),
     screenshot: () => ({ png: blankPng(host.phone).toString('base64') }),

@@ -12,6 +12,7 @@ import { blur, edit, focus, focused, pressKey, watchInputs } from './input';
 import { keyboard, watchKeyboard } from './keyboard';
 import { launch } from './launch';
 import { hideToastsInFlows, watchErrors, watchTouches } from './listen';
+import { nativeUi, noteNativeUi, watchNativeUi } from './native-ui';
 import { back, open } from './navigation';
 import { consult, looping, noteWrapper, reanimations, watchReanimated } from './reanimated';
 import { scrollBy, scroller } from './scroll';
@@ -43,6 +44,7 @@ export const fabricRenderer: Renderer<NativeView> = {
     watchWaits();
     watchKeyboard();
     watchTransitions();
+    watchNativeUi();
     watchReanimated();
     hideToastsInFlows();
   },
@@ -61,6 +63,7 @@ export const fabricRenderer: Renderer<NativeView> = {
     const view = viewOf(fiber);
     if (view.isLayer) layers.add(view);
     if (view.type === 'RNSScreenStack') stacks.add(view);
+    noteNativeUi(view);
     noteInstance(view);
     noteWrapper(view, fiber);
     return describe(fiber);
@@ -75,6 +78,7 @@ export const fabricRenderer: Renderer<NativeView> = {
   modal,
   keyboard,
   hitTest,
+  nativeUi,
 
   consult,
   animations: () => [...transitions(), ...reanimations()],

@@ -3,6 +3,8 @@ declare module 'react-native' {
   interface KeyboardEvent {
     endCoordinates: { screenX: number; screenY: number; width: number; height: number };
   }
+  export const ActionSheetIOS: { showActionSheetWithOptions(options: object, callback: (index: number) => void): void; dismissActionSheet(): void };
+  export const AppState: { currentState: string | null; addEventListener(event: string, listener: () => void): void };
   export const BackHandler: { exitApp(): void };
   export const DeviceEventEmitter: { emit(event: string, payload?: unknown): void; listenerCount(event: string): number };
   export const Dimensions: { get(which: 'window' | 'screen'): { width: number; height: number } };
@@ -15,6 +17,7 @@ declare module 'react-native' {
     constants: { reactNativeVersion: { major: number; minor: number; patch: number } };
   };
   export const Settings: { get(key: string): unknown };
+  export const Share: { share(...given: unknown[]): Promise<unknown> };
   export const StyleSheet: { flatten(style: unknown): Record<string, unknown> | undefined };
   export const TextInput: { State: { currentlyFocusedInput(): object | null } };
   export const TurboModuleRegistry: { get<Module>(name: string): Module | null };
