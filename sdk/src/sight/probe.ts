@@ -1,9 +1,9 @@
-// Answers Python's probes, and measures the whole screen once the app is at rest.
+// Answers Python's probes, and measures the whole screen for recordings: at rest, and after a step's probe.
 import { busy, whenRendered } from '../activity/busy';
 import { hurry, motionOf } from '../activity/motion';
 import { reportFrames } from '../adapters/vitals';
 import { cancel, later, nextFrame } from '../clock';
-import { emitPatch, entryById } from '../graph/nodes';
+import { emitPatch, type Entry, entryById, root } from '../graph/nodes';
 import { guarded } from '../guard';
 import { emit, flush, post, stir, wantStir } from '../link/outbox';
 import { renderer } from '../renderer';
@@ -14,18 +14,35 @@ import { Scene } from './scene';
 import { scrollState } from './scrolling';
 
 const REST_MS = 120;
+/** A larger screen would hold up the next step, so it is measured only at rest. */
+const MOST_NODES_BETWEEN_STEPS = 1000;
 
 let restTimer: ReturnType<typeof later> | undefined;
+let changedSinceMeasured = true;
 
 function consulted(hurried: readonly number[], work: () => void): void {
   if (!renderer.consult) return work();
   renderer.consult(hurried.flatMap((id) => entryById(id)?.view ?? []), guarded(work));
 }
 
-function measureIfStill(): void {
-  if (renderer.animations().length) return postponeRest();
-  const scene = new Scene();
+function reportScreen(scene: Scene): void {
+  changedSinceMeasured = false;
   emit({ type: 'layout', viewport: scene.viewport, boxes: measureScreen(scene), whole: true });
+}
+
+function measureIfStill(): void {
+  if (renderer.animations().length) postponeRest();
+  else reportScreen(new Scene());
+}
+
+function activeNodes(entry: Entry): number {
+  return entry.inactive ? 0 : entry.children.reduce((sum, child) => sum + activeNodes(child), 1);
+}
+
+/** A fast flow never lets the app rest, so each screen that a step finds its target on is measured too. */
+function worthRecording(request: Probe, asked: Box[]): boolean {
+  if (!settings.watched || !changedSinceMeasured || request.whole || request.scroller != null) return false;
+  return (!asked.length || asked.some((box) => !box.unseen)) && activeNodes(root) <= MOST_NODES_BETWEEN_STEPS;
 }
 
 const measureAtRest = guarded(() => {
@@ -34,6 +51,7 @@ const measureAtRest = guarded(() => {
 
 /** The screen changed: measure it when it has stopped changing. */
 export function postponeRest(): void {
+  changedSinceMeasured = true;
   cancel(restTimer);
   if (settings.watched) restTimer = later(measureAtRest, REST_MS);
 }
@@ -57,6 +75,8 @@ function answer(request: Probe): void {
   flush();
   wantStir();
   if (outside.length) nextFrame(stir);
+  // After the reply has left, so that it overlaps Python's turn.
+  else if (worthRecording(request, asked)) reportScreen(request.hurry ? new Scene() : scene);
 }
 
 export function probe(request: Probe): void {
