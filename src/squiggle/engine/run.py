@@ -92,8 +92,10 @@ async def _play(runner: Runner, flow: Flow) -> tuple[RunStatus, float]:
         await runner.close()
     status: RunStatus = "pass" if passed and not runner.failed else "fail"
     duration_ms = round((time.perf_counter() - start) * 1000, 1)
-    # The last screen, whole, for those who read the recording.
+    ended = events.RunEnded(runner.run_id, status, duration_ms)
+    # The run ends on its last screen, whole, with no later patch to outdate that for the recording's readers.
     with suppress(Disconnected, TimeoutError):
-        await asyncio.wait_for(app.link.ask(wire.Probe(0, whole=True), lambda _: None), 1)
-    app.link.append(events.RunEnded(runner.run_id, status, duration_ms))
+        await asyncio.wait_for(app.link.ask(wire.Probe(0, whole=True), lambda _: app.link.append(ended)), 1)
+    if not ended.seq:
+        app.link.append(ended)
     return status, duration_ms
