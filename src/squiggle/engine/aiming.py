@@ -38,6 +38,8 @@ class Obstacle:
 Finder = Callable[[Sight], Target | Obstacle]
 # Returns why nothing was delivered, if a new try may work.
 Deliver = Callable[[Target], Awaitable[str | None]]
+# Looks beyond the app's own views, given what was found among them.
+Widen = Callable[[Observation[Target | Obstacle]], Awaitable[Target | Obstacle]]
 
 
 def sole_match(selector: Selector, sight: Sight, *, editable: bool = False) -> Match | Obstacle:
@@ -116,6 +118,7 @@ async def act_on(
     reveal: Callable[[Node], Awaitable[None]] | None = None,
     *,
     still: bool = True,
+    widen: Widen | None = None,
 ) -> Target:
     """`reveal` scrolls a target into view. Without `still`, only a motion that is certain is waited out."""
     transition_ends = time.monotonic() + attempt.settings.transition_settle_ms / 1000
@@ -124,7 +127,7 @@ async def act_on(
     while True:
         probe = wire.Probe(0, touch=True, frame=next_frame)
         seen = await attempt.observe(find, probe, phase="still" if next_frame else "resolve")
-        target = seen.found
+        target = await widen(seen) if widen else seen.found
         if isinstance(target, Obstacle):
             next_frame = False
             if reveal and target.out_of_view:

@@ -63,6 +63,8 @@ class Attempt:
         self.restart_clock()
         self._seen = -1
         self._hurry = False
+        # What the last observation's probe said of native views. None on the web.
+        self.native: wire.NativeUi | None = None
 
     @property
     def timeout_ms(self) -> float:
@@ -143,7 +145,7 @@ class Attempt:
             await self.connected()
             with self.phase(phase):
                 guess = Sight(self.app.state, None)
-                self._seen = self.app.link.changes
+                self._seen, self.native = self.app.link.changes, None
                 found = read(guess)
                 if probe is None and not guess.asked and not self._hurry:
                     return Observation(found)
@@ -160,7 +162,7 @@ class Attempt:
         state = self.app.state
 
         def on_reply(reply: wire.Probed) -> tuple[Sight, Observation[T]]:
-            self._seen = self.app.link.changes
+            self._seen, self.native = self.app.link.changes, reply.native
             sight = Sight(state, state.layout if nodes or probe.whole else None)
             return sight, Observation(read(sight), self._counted(reply.busy), reply.scroll)
 

@@ -81,6 +81,9 @@ def _by_gesture(attempt: Attempt) -> bool:
         raise no_real_input(attempt)
     if mode is None and not has_input:
         attempt.note("scrolled directly, since the device has no real input")
+    elif mode is None and attempt.app.device.platform != "web":
+        # On a phone each stroke is a process and about a second.
+        return attempt.options.delivery == "input"
     return mode != "direct" and has_input
 
 

@@ -4,7 +4,7 @@ import os
 
 from squiggle.model import wire
 from squiggle.model.results import Notice
-from squiggle.ops.catalogue.relay import Connected, Up
+from squiggle.ops.catalogue.relay import Connected, DeviceFeature, Up
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 
@@ -25,4 +25,8 @@ async def up(context: Context, given: Up) -> Connected:
             route=state.route.name if state.route else None,
             nodes=len(state.graph),
             relay_pid=os.getpid() if context.in_relay else None,
+            features=[
+                DeviceFeature(name=each.name, present=each.present, detail=each.detail, remedy=each.remedy)
+                for each in await app.device.features()
+            ],
         )

@@ -111,13 +111,17 @@ class Phone:
             return still_screen(self.platform, "Home")
         return self.app.ask(op, **fields)
 
-    def show_system_alert(self, title, *buttons):
+    def show_system_alert(self, title, *buttons, announced=True):
+        """An alert that is not `announced` leaves the app active, as a picker in its own process does."""
+
         def element(role, label, y, children=()):
             frame = {"x": 60, "y": y, "width": 270, "height": 200 if children else 44}
             return {"role": role, "label": label, "frame": frame, "children": list(children)}
 
         rows = [element("button", label, 380 + 44 * row) for row, label in enumerate(buttons)]
         self.system_alert = element("alert", title, 320, [element("text", title, 330), *rows])
+        if announced:
+            self.ask("appState", state="inactive" if self.platform == "ios" else "background")
 
     def tree(self):
         tree = self.ask("tree")["tree"]
@@ -143,6 +147,7 @@ class Phone:
             if 0 <= x - frame["x"] < frame["width"] and 0 <= y - frame["y"] < frame["height"]:
                 self.answers.append(button["label"])
                 self.system_alert = None
+                self.ask("appState", state="active")
 
     def swipe(self, x, y, to_x, to_y):
         self._check((x, y), (to_x, to_y))

@@ -16,6 +16,14 @@ def show_up(terminal: Terminal, result: Connected) -> None:
             ("graph", count(result.nodes, "node")),
         ]
     )
+    if result.features:
+        terminal.line()
+    for feature in result.features:
+        terminal.status(
+            "ok" if feature.present else "warn", feature.name, "  ", Span(feature.detail, "dim"), indent=2
+        )
+        if feature.remedy:
+            terminal.suggest(feature.remedy, indent=4)
     terminal.line()
     if result.relay_pid is None:
         terminal.status("warn", 'The config has "relay": false, so the app was stopped again.')

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from squiggle.engine.attempt import Attempt, StepFailed, unsettled
+from squiggle.engine.native import recheck
 from squiggle.engine.pictures import picture_of
 from squiggle.engine.registry import handles
 from squiggle.match.checks import Verdict, judge, needs_rest
@@ -38,12 +39,13 @@ async def await_checks(attempt: Attempt, checks: Sequence[steps.Check]) -> None:
     while True:
         seen = await attempt.observe(lambda sight: first_unmet(checks, sight), probe)
         unrested = unsettled(seen.busy) if at_rest and seen.busy else None
-        if seen.found is None:
+        unmet = await recheck(attempt, checks, seen.found, seen.busy)
+        if unmet is None:
             if unrested is None:
                 return
             await attempt.wait(unrested, phase="settle")
             continue
-        check, verdict = seen.found
+        check, verdict = unmet
         if verdict.final and unrested is None:
             raise StepFailed(verdict.why)
         await attempt.wait(

@@ -5,6 +5,7 @@ from typing import Literal
 
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.handlers.asserts import first_unmet
+from squiggle.engine.native import recheck
 from squiggle.engine.registry import controls
 from squiggle.engine.runner import Level
 from squiggle.match.sight import Sight
@@ -19,6 +20,7 @@ async def condition_holds(attempt: Attempt, condition: Sequence[steps.Check]) ->
     unmet = first_unmet(fixed, Sight(attempt.app.state, None))
     if unmet is None and len(fixed) < len(condition):
         unmet = await attempt.settled(lambda sight: first_unmet(condition, sight))
+        unmet = await recheck(attempt, condition, unmet)
     if unmet and unmet[1].holds is None:
         raise StepFailed(f"the condition cannot be judged: {unmet[1].why}")
     return unmet is None

@@ -1,7 +1,20 @@
 """Taps, swipes and drags."""
 
-from squiggle.engine.aiming import Deliver, Finder, Obstacle, Target, act_on, aim_at, sole_match, touchable
-from squiggle.engine.attempt import Attempt, StepFailed
+from functools import partial
+
+from squiggle.engine import native
+from squiggle.engine.aiming import (
+    Deliver,
+    Finder,
+    Obstacle,
+    Target,
+    Widen,
+    act_on,
+    aim_at,
+    sole_match,
+    touchable,
+)
+from squiggle.engine.attempt import Attempt, Observation, StepFailed
 from squiggle.engine.delivery import deliver, inside_viewport
 from squiggle.engine.registry import handles
 from squiggle.engine.scrolling import AXES, SLACK, listing_of, reveal, scroll_list
@@ -14,14 +27,14 @@ _SWIPE_SHARE = 0.45
 _FINGER: dict[steps.Direction, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
-async def act_in_view(attempt: Attempt, find: Finder, send: Deliver) -> Target:
+async def act_in_view(attempt: Attempt, find: Finder, send: Deliver, widen: Widen | None = None) -> Target:
     """The action loop, with the scroll into view that `autoScroll` allows."""
 
     async def scroll_to(node: Node) -> None:
         if await reveal(attempt, node):
             attempt.note("scrolled into view")
 
-    return await act_on(attempt, find, send, scroll_to if attempt.settings.auto_scroll else None)
+    return await act_on(attempt, find, send, scroll_to if attempt.settings.auto_scroll else None, widen=widen)
 
 
 def _in_alert(attempt: Attempt, node: Node) -> bool:
@@ -44,7 +57,13 @@ async def tap_target(attempt: Attempt, target: Target, tap: wire.Tap) -> str | N
 @handles(steps.Tap)
 async def tap(attempt: Attempt, step: steps.Tap) -> None:
     action = wire.Tap(count=step.count, long=step.long)
-    await act_in_view(attempt, touchable(step.target), lambda target: tap_target(attempt, target, action))
+
+    async def send(target: Target) -> str | None:
+        if native.is_native(target):
+            return await native.tap_native(attempt, step.target, target, action)
+        return await tap_target(attempt, target, action)
+
+    await act_in_view(attempt, touchable(step.target), send, partial(native.widen, attempt, step.target))
 
 
 @handles(steps.AnswerAlert)
@@ -66,7 +85,19 @@ async def answer_alert(attempt: Attempt, step: steps.AnswerAlert) -> None:
         ]
         return Obstacle(f"the alert's buttons are {', '.join(titles)}" if titles else "no alert is open")
 
-    await act_on(attempt, find, lambda target: deliver(attempt, wire.Tap(), target.aim))
+    # A system alert's buttons are not always inside an element that calls itself one.
+    system_button = steps.Selector(text=step.button, role="button")
+
+    async def widen(seen: Observation[Target | Obstacle]) -> Target | Obstacle:
+        in_front = attempt.native and attempt.native.in_front
+        return await native.widen(attempt, system_button, seen) if in_front else seen.found
+
+    async def send(target: Target) -> str | None:
+        if native.is_native(target):
+            return await native.tap_native(attempt, system_button, target, wire.Tap())
+        return await deliver(attempt, wire.Tap(), target.aim)
+
+    await act_on(attempt, find, send, widen=widen)
 
 
 async def drag_target(attempt: Attempt, target: Target, to: Point) -> str | None:

@@ -77,4 +77,12 @@ OPERATIONS = (
         run="squiggle.ops.list_devices:list_devices",
         view="devices:show_devices",
     ),
+    Operation(
+        name="gate relaunch",
+        input=GateRelaunch,
+        result=Relaunched,
+        run="squiggle.ops.gate_relaunch:gate_relaunch",
+        view="devices:show_relaunch",
+        live=True,
+    ),
 )

@@ -30,6 +30,13 @@ class Down(ProjectInput, kw_only=True):
     """
 
 
+class DeviceFeature(Record, kw_only=True):
+    name: str
+    present: bool
+    detail: str
+    remedy: str | None
+
+
 class Connected(Record, kw_only=True):
     device: str
     # Where the app is served, on a device that has such an address.
@@ -39,6 +46,8 @@ class Connected(Record, kw_only=True):
     nodes: int
     # Null when the config turns the relay off, so that nothing stayed running.
     relay_pid: int | None
+    # On a simulator these include "native agent", with the proof that it is in the app or why it is not.
+    features: list[DeviceFeature] = []
 
 
 class Stopped(Record, kw_only=True):
