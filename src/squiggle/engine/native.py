@@ -112,6 +112,16 @@ async def widen(
     return native if is_better or (isinstance(found, Obstacle) and found.near) else found
 
 
+async def unless_behind_alert(attempt: Attempt, seen: Observation[Target | Obstacle]) -> Target | Obstacle:
+    """JavaScript could still act on a view that a person cannot reach."""
+    if not (attempt.native and attempt.native.in_front):
+        return seen.found
+    if not _has_tree(attempt):
+        return Obstacle(_without_tool(attempt, _IN_FRONT))
+    _, screen = await _look(attempt, lambda _: None)
+    return Obstacle(_IN_FRONT) if _hides_app(attempt, screen) else seen.found
+
+
 def is_native(target: Target) -> bool:
     return target.node.id < 0
 
@@ -146,7 +156,8 @@ async def tap_native(attempt: Attempt, selector: Selector, target: Target, tap: 
             _, after = await _look(attempt, lambda _: None)
             if strays:
                 raise StepFailed(f"the touch for the native {what} went to {strays[0]}")
-            if after.controls != before.controls or (attempt.native and attempt.native.heard > ui.heard):
+            heard = attempt.native is not None and attempt.native.heard > ui.heard
+            if heard or after.controls != before.controls:
                 return None
             if late:
                 raise StepFailed(f"nothing shows that the native {what} received the touch")

@@ -34,6 +34,7 @@ async def act_in_view(attempt: Attempt, find: Finder, send: Deliver, widen: Wide
         if await reveal(attempt, node):
             attempt.note("scrolled into view")
 
+    widen = widen or partial(native.unless_behind_alert, attempt)
     return await act_on(attempt, find, send, scroll_to if attempt.settings.auto_scroll else None, widen=widen)
 
 

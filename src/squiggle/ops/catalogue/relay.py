@@ -47,7 +47,7 @@ class Connected(Record, kw_only=True):
     # Null when the config turns the relay off, so that nothing stayed running.
     relay_pid: int | None
     # On a simulator these include "native agent", with the proof that it is in the app or why it is not.
-    features: list[DeviceFeature] = []
+    features: list[DeviceFeature]
 
 
 class Stopped(Record, kw_only=True):
