@@ -1,5 +1,6 @@
 """A copy of the example that tests drive as a user would."""
 
+import atexit
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ import sys
 import tempfile
 import textwrap
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from support.apps import ROOT, copy_shop
@@ -69,12 +71,24 @@ def failure(result):
     return next((step for step in result["steps"] if step["status"] == "fail"), None)
 
 
+@cache
+def _frozen_squiggle():
+    """Saving a file of Squiggle's restarts idle relays, so the tests' relays run a copy of it."""
+    copy = Path(tempfile.mkdtemp(dir=ROOT / ".cache"))
+    atexit.register(shutil.rmtree, copy, ignore_errors=True)
+    for folder in ("src", "sdk", "native"):
+        shutil.copytree(ROOT / folder, copy / folder)
+    return {"PYTHONPATH": str(copy / "src"), "PYTHONDONTWRITEBYTECODE": ""}
+
+
 @contextmanager
 def shop_copy(*, traps=True, up=True, env=None):
     """A copy of its own, for a test that edits the app or breaks its relay."""
     folder = ROOT / ".cache" / "apps"
     folder.mkdir(parents=True, exist_ok=True)
-    app = App(copy_shop(Path(tempfile.mkdtemp(dir=folder)), traps=traps), env)
+    app = App(
+        copy_shop(Path(tempfile.mkdtemp(dir=folder)), traps=traps), {**_frozen_squiggle(), **(env or {})}
+    )
     try:
         if up:
             app.json("up")
