@@ -100,3 +100,19 @@ def test_the_token_never_enters_a_file_that_git_would_commit(root):
     subprocess.run(["git", "add", "-f", ".env.local"], cwd=root, check=True)
     token = load_project(root).identity().token
     assert subprocess.run(["git", "grep", "--untracked", token], cwd=root).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("workspaces", "listed"),
+    [
+        (["apps/*"], False),
+        (["./apps/*/shop/"], True),
+        ({"packages": ["apps/**"]}, True),
+        (["apps/**", "!**/shop"], False),
+        ("apps/**", False),
+    ],
+)
+def test_a_workspace_is_the_apps_only_if_it_lists_the_app(make_app, workspaces, listed):
+    root = make_app({"package.json": {"workspaces": workspaces}, "apps/a/shop/.squiggle/config.jsonc": ""})
+    app = root / "apps/a/shop"
+    assert load_project(app).workspace_root == (root if listed else app)

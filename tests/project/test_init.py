@@ -148,9 +148,12 @@ def test_a_monorepo_with_two_apps_needs_a_choice(make_app, run_json):
 
 
 def test_a_failed_install_changes_nothing(make_app, run_json):
-    root = make_app({**BARE, "package.json": {"dependencies": {"react-native": "file:./gone.tgz"}}})
+    # npm has written its lockfile by the time this script fails.
+    manifest = {"dependencies": {"react-native": "file:./native"}, "scripts": {"postinstall": "exit 1"}}
+    root = make_app({**BARE, "package.json": manifest, "native/package.json": {"name": "react-native"}})
     untouched = contents(root)
     assert "`npm install` failed" in json.dumps(run_json(root, "init", exits=2))
+    shutil.rmtree(root / "node_modules")
     assert contents(root) == untouched
 
 

@@ -1,5 +1,6 @@
 """Finding the app that a command is about."""
 
+import os.path
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -76,8 +77,6 @@ def find_root(cwd: Path, app_dir: str | None = None) -> Path:
 
 
 def named_folder(cwd: Path, app_dir: str | None) -> Path:
-    import os.path
-
     folder = (cwd / os.path.expanduser(app_dir or ".")).resolve()  # noqa: PTH111 (Path's raises on ~name)
     if not folder.is_dir():
         raise SquiggleError(f"{folder} is not a folder.", "Check --app-dir.", code="E_NO_PROJECT")

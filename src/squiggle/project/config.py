@@ -1,7 +1,7 @@
 """`.squiggle/config.jsonc`. The types here are also its schema."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta
@@ -110,13 +110,11 @@ def _convert(written: Any, shape: Any, path: Path, prefix: str) -> Any:
 
 def _explain(written: Any, shape: Any, path: Path, key: str, problem: str) -> SquiggleError:
     """Descend to the key at fault, which msgspec does not name inside a profile."""
-    import typing
-
     if isinstance(written, dict):
-        bare = typing.get_args(shape)[0] if typing.get_origin(shape) is Annotated else shape
+        bare = get_args(shape)[0] if get_origin(shape) is Annotated else shape
         inner: dict[str, Any] = {}
-        if typing.get_origin(bare) is dict:
-            inner = dict.fromkeys(written, typing.get_args(bare)[1])
+        if get_origin(bare) is dict:
+            inner = dict.fromkeys(written, get_args(bare)[1])
         elif isinstance(bare, type) and issubclass(bare, Section):
             inner = {field.encode_name: field.type for field in msgspec.structs.fields(bare)}
         for name, value in written.items() if inner else ():

@@ -5,6 +5,7 @@ import hashlib
 import io
 import re
 import tarfile
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,8 +56,6 @@ def tarball() -> Tarball:
 
 def same_archive(one: bytes, other: bytes) -> bool:
     """Two builds of zlib may compress one archive differently."""
-    import zlib
-
     try:
         return gzip.decompress(one) == gzip.decompress(other)
     except (OSError, EOFError, zlib.error):

@@ -1,6 +1,8 @@
 """package.json, and the monorepo around an app."""
 
 import json
+import os
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     """The folder's package.json, or nothing if it has none."""
     path = folder / "package.json"
     try:
-        manifest = json.loads(read_if_present(path) or b"{}")
+        manifest = json.loads((read_if_present(path) or b"{}").decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise SquiggleError(f"{path} is not valid JSON: {error}.", "Repair it and try again.") from error
     if not isinstance(manifest, dict):
@@ -37,20 +39,32 @@ def installed_version(root: Path, name: str) -> str | None:
 
 
 def workspace_root(root: Path) -> Path:
-    return next((folder for folder in root.parents if root in members(folder)), root)
+    listing = (folder for folder in root.parents if _lists(_patterns(folder), root.relative_to(folder)))
+    return next(listing, root)
 
 
 def members(folder: Path) -> list[Path]:
     """The packages that `folder` lists as its workspaces."""
-    found: set[Path] = set()
-    for pattern in _patterns(folder):
-        glob = pattern.removeprefix("!").removeprefix("./").strip("/")
-        try:
-            paths = {path.parent for path in folder.glob(f"{glob}/package.json")}
-        except (ValueError, NotImplementedError):
-            continue
-        found = found - paths if pattern.startswith("!") else found | paths
-    return sorted(path for path in found if "node_modules" not in path.relative_to(folder).parts)
+    patterns, found = _patterns(folder), []
+    for parent, folders, files in os.walk(folder) if patterns else ():
+        folders[:] = [name for name in folders if name not in ("node_modules", "Pods") and name[0] != "."]
+        if "package.json" in files and _lists(patterns, Path(parent).relative_to(folder)):
+            found.append(Path(parent))
+    return sorted(path for path in found if path != folder)
+
+
+def _lists(patterns: list[str], relative: Path) -> bool:
+    matching = (each for each in patterns if _matches(Path(each.removeprefix("!")).parts, relative.parts))
+    excluded = [pattern.startswith("!") for pattern in matching]
+    return bool(excluded) and not any(excluded)
+
+
+def _matches(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
+    if pattern[:1] == ("**",):
+        return any(_matches(pattern[1:], parts[skipped:]) for skipped in range(len(parts) + 1))
+    if pattern and parts:
+        return fnmatchcase(parts[0], pattern[0]) and _matches(pattern[1:], parts[1:])
+    return pattern == parts
 
 
 def _patterns(folder: Path) -> list[str]:

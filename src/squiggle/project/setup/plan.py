@@ -21,7 +21,8 @@ class Edit:
         _put(self.path, self.after)
 
     def undo(self) -> None:
-        _put(self.path, self.before)
+        if read_if_present(self.path) != self.before:
+            _put(self.path, self.before)
 
 
 @dataclass
@@ -55,10 +56,6 @@ class Plan:
             for edit in reversed(made):
                 edit.undo()
             raise
-
-    def undo(self) -> None:
-        for edit in reversed(self.edits.values()):
-            edit.undo()
 
 
 def _put(path: Path, content: bytes | None) -> None:

@@ -1,7 +1,9 @@
 """What `.squiggle/` holds, and what git should make of it."""
 
 import json
+import os.path
 import shutil
+import subprocess
 import sys
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -51,8 +53,6 @@ def default_device() -> str:
     """/usr/bin/xcrun is on every Mac, but only Xcode brings the simulator."""
     if sys.platform != "darwin" or not shutil.which("xcode-select"):
         return "web"
-    import subprocess
-
     developer = subprocess.run(["xcode-select", "-p"], capture_output=True, text=True, check=False).stdout
     return "ios" if Path(developer.strip(), "Platforms", "iPhoneSimulator.platform").is_dir() else "web"
 
@@ -81,8 +81,6 @@ def write_schemas(plan: Plan) -> None:
 
 
 def write_first_flow(plan: Plan, config: Config) -> None:
-    import os.path
-
     flows = plan.root / config.flows_dir
     if not any(flows.rglob("*.y*ml")):
         schema = os.path.relpath(plan.root / PROJECT_DIR / "schema" / "flow.json", flows)

@@ -8,12 +8,13 @@ from pathlib import Path
 from squiggle.model.errors import SquiggleError
 from squiggle.project.app import Project
 from squiggle.project.config import load_config
+from squiggle.project.files import read_if_present
 from squiggle.project.sdk import PACKAGE, installed_sdk
 from squiggle.project.setup import managers, scaffold
 from squiggle.project.setup.babel import add_babel_plugin
 from squiggle.project.setup.entry import import_sdk_first
 from squiggle.project.setup.packages import add_sdk, add_web_packages, links_sdk_folder
-from squiggle.project.setup.plan import Plan
+from squiggle.project.setup.plan import Edit, Plan
 from squiggle.project.setup.target import Target
 from squiggle.project.workspace import installed_version
 
@@ -77,10 +78,13 @@ def carry_out(
     wiring.plan.apply()
     if install and wiring.needs_install:
         report(f"Running {managers.install_command(wiring.manager)}")
+        lockfiles = [project.workspace_root / name for name in managers.LOCKFILES]
+        as_found = [Edit(path, read_if_present(path), None, []) for path in lockfiles]
         try:
             managers.install(wiring.manager, project.workspace_root, env)
         except BaseException:
-            wiring.plan.undo()
+            for edit in (*wiring.plan.edits.values(), *as_found):
+                edit.undo()
             if fresh:
                 shutil.rmtree(project.dir, ignore_errors=True)
             raise
