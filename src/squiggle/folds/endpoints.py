@@ -26,7 +26,7 @@ def _is_id(part: str) -> bool:
 
 
 def _general(part: str) -> str:
-    stem = _EXTENSION.sub("", part) if "@" not in part else part
+    stem = part if "@" in part or "%40" in part else _EXTENSION.sub("", part)
     return ":id" + part[len(stem) :] if _is_id(stem) else part
 
 

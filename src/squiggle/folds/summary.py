@@ -33,7 +33,7 @@ class Summary:
         self.causes: dict[Key, Counter[str]] = {}
         # The first MOST_ROUTES routes, in order.
         self.routes: list[str] = []
-        # Such as "web, development". None if no app connected.
+        # Such as "web, development", with the run's flags that bear on timings. None if no app connected.
         self.build: str | None = None
 
 
@@ -58,6 +58,8 @@ def summarise(log: Iterable[AnyEvent], run_id: str | None = None) -> Summary:
         if type(event) is events.Attached:
             fold.attach(event)
             break
+        if type(event) is events.RunStarted:
+            fold.start_run(event)
     for event in remaining:
         if apply := _FOLDS.get(type(event)):
             apply(fold, event)
@@ -73,6 +75,7 @@ class _Tally(Struct):
 class _Fold:
     def __init__(self, run_id: str | None) -> None:
         self._run_id = run_id
+        self._flags: tuple[str, ...] = ()
         self._graph = Graph()
         self._attached: events.Attached | None = None
         self._place: tuple[str, str | None] | None = None
@@ -107,7 +110,7 @@ class _Fold:
         found.routes = self._routes
         if self._attached:
             mode = "development" if self._attached.dev else "production"
-            found.build = f"{self._attached.platform}, {mode}"
+            found.build = ", ".join((self._attached.platform, mode, *self._flags))
         return found
 
     def attach(self, event: events.Attached) -> None:
@@ -119,6 +122,7 @@ class _Fold:
 
     def start_run(self, event: events.RunStarted) -> None:
         if event.run_id == self._run_id:
+            self._flags = event.flags
             self._restart()
 
     def patch(self, event: events.Patch) -> None:

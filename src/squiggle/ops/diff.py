@@ -38,8 +38,8 @@ def _compare(shelf: Shelf, first: Recording, second: Recording, fail_on_change: 
     changed = bool(found or order)
     notes = [f"{why_cut(each)}, so its counts may be too low." for each in (first, second) if each.cut]
     if before.build != after.build:
-        builds = " and ".join(each.build or "no app" for each in (before, after))
-        notes.append(f"They are of different builds: {builds}.")
+        builds = " against ".join(each.build or "no app" for each in (before, after))
+        notes.append(f"They differ in device, build or flags: {builds}.")
     # Two recordings that are not whole cannot show that nothing changed.
     unproven = changed or first.cut or second.cut
     return Compared(
@@ -110,7 +110,7 @@ def _gather(
         if member.cut:
             left_out["cut short or still being recorded"] += 1
         elif summary.build != subject.build:
-            left_out[f"of another build ({summary.build or 'no app'})"] += 1
+            left_out[f"of another device, build or flags ({summary.build or 'no app'})"] += 1
         else:
             cohort[path] = summary
     return cohort, left_out
