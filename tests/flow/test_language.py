@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.flow_files import load, meaning
 
+from squiggle.engine.titles import title_of
 from squiggle.flow.format import format_flow, format_selector, format_step, format_steps
 from squiggle.flow.nodes import digest, parse_documents, read_text
 from squiggle.flow.problems import FileError
@@ -88,6 +89,7 @@ def test_every_step_reads_validates_and_is_written_back(tmp_path):
     assert {each.kind for each in flow.steps} == set(SHAPES)
     VALIDATOR.validate(yaml.safe_load(f"steps:{EVERY_STEP}"))
     assert meaning(load(tmp_path, format_flow(flow))) == meaning(flow)
+    assert all(title_of(each) for each in flow.steps)
     lines = "".join(f"- {format_step(each)}\n" for each in flow.steps)
     assert meaning(load(tmp_path, f"steps:\n{lines}")) == meaning(flow)
 

@@ -6,11 +6,13 @@ from squiggle.flow.emit import block, inline
 from squiggle.flow.kinds import FLAG, TEXT, ListOf
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar
 from squiggle.flow.templates import escape
-from squiggle.flow.vocabulary.checks import ASSERTS
+from squiggle.flow.vocabulary.checks import ASSERTS, CONDITIONS
 from squiggle.flow.vocabulary.header import CONFIG
 from squiggle.flow.vocabulary.selectors import SELECTOR
 from squiggle.flow.vocabulary.steps import STEP, STEPS
 from squiggle.model.steps import Check, Flow, FlowConfig, Selector, Step
+
+_ANY_CHECKS = ASSERTS.extended(*CONDITIONS.parts)
 
 
 def format_selector(selector: Selector) -> str:
@@ -19,8 +21,8 @@ def format_selector(selector: Selector) -> str:
 
 
 def format_checks(checks: Sequence[Check]) -> str:
-    """The map of an `assert`, on one line."""
-    return inline(ASSERTS.write(checks))
+    """The map of an `assert` or of a condition, on one line."""
+    return inline(_ANY_CHECKS.write(checks))
 
 
 def format_step(step: Step, variables: Mapping[str, str] | None = None) -> str:
