@@ -4,9 +4,12 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
-from support.apps import ROOT, SDK, SHOP, TRAP_SCREENS, copy_shop
+from native.standins.world import World
+from support.apps import ROOT, SDK, SHOP, TRAP_SCREENS
+from support.running import App, shop_copy
 
 HOST = Path(__file__).parent
 # Each React Native release, with the React and the command line that go with it.
@@ -14,12 +17,33 @@ BARE_RELEASES = {"0.81.6": ("19.1.4", "20.0.0"), "0.89.1": ("19.3.0", "21.1.2")}
 _OTHER_PACKAGE = re.compile(r"from '(?!@/|react'|react-native')")
 
 
-def copy_native_shop(destination):
+class NativeApp(App):
+    """An app on one simulator and one Android device, which are stand-ins that run the host."""
+
+    def __init__(self, root, world):
+        super().__init__(root, world.env)
+        self.world = world
+        self.phones = {platform: world.add(platform) for platform in ("ios", "android")}
+
+
+@contextmanager
+def on_phones(root):
+    with World(root) as world:
+        app = NativeApp(root, world)
+        try:
+            app.json("up", "--device", "ios")
+            yield app
+        finally:
+            app.cli("down")
+
+
+@contextmanager
+def native_shop():
     """The example, with the trap screens and those that only a native app can show."""
-    shutil.rmtree(destination, ignore_errors=True)
-    app = copy_shop(destination, traps=True)
-    shutil.copytree(HOST / "screens", app / "src" / "app" / "traps", dirs_exist_ok=True)
-    return app
+    with shop_copy(up=False) as copy:
+        shutil.copytree(HOST / "screens", copy.root / "src" / "app" / "traps", dirs_exist_ok=True)
+        with on_phones(copy.root) as app:
+            yield app
 
 
 def bare_app(release):

@@ -105,7 +105,7 @@ function up(current: Press, point: Point): void {
   }
   if (!moved && isTakenAway(view, responder)) {
     const dismisses = SCROLL_VIEW.test(responder!.type) && keyboard() !== null;
-    const remedy = 'its ScrollView takes the tap to put the keyboard away: add `hideKeyboard` first, or set `keyboardShouldPersistTaps`';
+    const remedy = 'its ScrollView takes the touch to put the keyboard away: add `hideKeyboard` first, or set `keyboardShouldPersistTaps`';
     cancel(current, point, new Error(dismisses ? remedy : 'a view around it captured the touch'));
   }
   press = undefined;
