@@ -195,7 +195,7 @@ def test_the_system_s_settings(lab, platform, tmp_path):
     lab.run(device.press_hardware_key("Home"))
     assert phone.buttons == ["home" if ios else 3]
     with refused("Use one of"):
-        lab.run(device.press_hardware_key("Remote Menu"))
+        lab.run(device.press_hardware_key("Eject"))
 
     if ios:
         lab.run(device.clear_keychain())

@@ -179,6 +179,10 @@ class Device(ABC):
         """The error for an operation that this device lacks."""
         return lacking(capability, self.platform)
 
+    async def resume(self) -> bool:
+        """Bring the app to the front if it runs behind something, as a page never does. Says whether it runs."""
+        return False
+
     async def stop(self) -> None:
         """End the app's process."""
         raise self.unsupported("stop")

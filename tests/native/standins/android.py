@@ -130,7 +130,8 @@ def am_start(device, words):
     if package not in device.packages or given.p not in (None, package):
         return starting + "Error: Activity not started, unable to resolve Intent\n"
     if device.is_running(package):
-        device.ask("link", url=given.d)
+        if given.d:
+            device.ask("link", url=given.d)
     else:
         device.launch(package, given.d, {key: value.removeprefix(" ") for key, value in given.es + given.ez})
     return starting + "Status: ok\nLaunchState: COLD\nTotalTime: 412\nWaitTime: 415\nComplete\n"

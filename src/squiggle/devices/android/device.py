@@ -119,6 +119,11 @@ class AndroidDevice(NativeDevice):
         await self._adb.shell("am", "start", "-W", *target, *_VIEW, "-d", link, *extras, seconds=120)
         self._pid = await self._current_pid()
 
+    async def _bring_forward(self) -> None:
+        await self._adb.shell(
+            "am", "start", "-W", "-a", "android.intent.action.MAIN", "-n", await self._activity()
+        )
+
     async def _activity(self) -> str:
         package = self.installed.id
         query = ("resolve-activity", "--brief", "-c", "android.intent.category.LAUNCHER", package)

@@ -14,6 +14,12 @@ _KEYS = {
     "enter": 66, "escape": 111, "backspace": 67, "tab": 61, "space": 62, "delete": 112,
     "arrowup": 19, "arrowdown": 20, "arrowleft": 21, "arrowright": 22,
     "home": 3, "back": 4, "volume up": 24, "volume down": 25, "power": 26, "lock": 223,
+    "remote dpad up": 19, "remote dpad down": 20, "remote dpad left": 21, "remote dpad right": 22,
+    "remote dpad center": 23, "remote menu": 82, "remote button a": 96, "remote button b": 97,
+    "remote media play pause": 85, "remote media stop": 86, "remote media next": 87,
+    "remote media previous": 88, "remote media rewind": 89, "remote media fast forward": 90,
+    "remote system navigation up": 280, "remote system navigation down": 281,
+    "tv input": 178, "tv input hdmi 1": 243, "tv input hdmi 2": 244, "tv input hdmi 3": 245,
 }  # fmt: skip
 _DUMP = "/data/local/tmp/squiggle-window.xml"
 

@@ -112,6 +112,9 @@ class IosDevice(NativeDevice):
         words = launch_arguments(self.installed, port, {**arguments, **self._dial})
         await self._launcher.launch(self.installed.id, words, report)
 
+    async def _bring_forward(self) -> None:
+        await self._simctl.run("launch", self.udid, self.installed.id)
+
     async def _is_running(self) -> bool:
         return self._launcher.running
 

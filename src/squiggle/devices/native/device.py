@@ -93,6 +93,9 @@ class NativeDevice(Device):
         """Replace the app's process, if it has one."""
 
     @abstractmethod
+    async def _bring_forward(self) -> None: ...
+
+    @abstractmethod
     async def _is_running(self) -> bool: ...
 
     @abstractmethod
@@ -136,6 +139,11 @@ class NativeDevice(Device):
                 return False
         await self.launch(report)
         return True
+
+    async def resume(self) -> bool:
+        if running := self._loaded is not None and await self._is_running():
+            await self._bring_forward()
+        return running
 
     async def restore_state(self, state: bytes, report: Report) -> None:
         await self._prepare(report)

@@ -14,15 +14,27 @@ async def launch(attempt: Attempt, step: steps.Launch) -> None:
     seconds = LAUNCH_SECONDS if step.timeout_ms is None else step.timeout_ms / 1000
     with attempt.phase("launch"):
         clear_state = await prepare_launch(attempt, step)
-        if step.restart or step.clear_state or not app.state.connected:
-            await app.restart(
-                lambda: app.device.launch(attempt.report, clear_state=clear_state), attempt.report, seconds
-            )
+        if not (step.restart or step.clear_state) and (await app.device.resume() or app.state.connected):
+            return await attempt.connected()
+        await app.restart(
+            lambda: app.device.launch(attempt.report, clear_state=clear_state), attempt.report, seconds
+        )
 
 
 @handles(steps.Open)
 async def open_link(attempt: Attempt, step: steps.Open) -> None:
     app = attempt.app
+    if not app.state.connected and not await app.device.resume():
+        # A native app that a link started would not know where Metro and Squiggle are.
+        by_link = app.device.platform == "web"
+        with attempt.phase("launch"):
+            await app.restart(
+                lambda: app.device.open_link(step.url) if by_link else app.device.launch(attempt.report),
+                attempt.report,
+            )
+        if by_link:
+            return
+        attempt.restart_clock()
     before = app.state.route
     while (reply := await send(attempt, wire.Open(step.url))).outcome == "stale":
         await attempt.observe(lambda _: None)
