@@ -27,6 +27,7 @@ _READ_BY_EACH_RUN = {
     "recordings_max_mb",
     "schema",
     "profiles",
+    "funnels",
 }
 
 

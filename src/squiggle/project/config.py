@@ -11,6 +11,7 @@ from squiggle.model.errors import SquiggleError
 from squiggle.project.jsonc import read_jsonc
 
 CONFIG_FILE = "config.jsonc"
+MOST_FUNNEL_STEPS = 50
 
 Text = Annotated[str, Meta(min_length=1)]
 Pixels = Annotated[int, Meta(ge=100, le=10_000)]
@@ -39,6 +40,14 @@ class Web(Section, kw_only=True):
     browser: Annotated[Text | None, _about("The path of a Chromium or Chrome. Default: one is found.")] = None
 
 
+class Funnel(Section, kw_only=True, omit_defaults=True):
+    """Screens or tracked events that should follow each other."""
+
+    steps: Annotated[list[Text], Meta(min_length=2, max_length=MOST_FUNNEL_STEPS)]
+    by: Annotated[Literal["session", "user"], _about("What must go through the steps.")] = "session"
+    within: Annotated[Text | None, _about("The longest time from the first step, such as 30m.")] = None
+
+
 class Settings(Section, kw_only=True):
     """What a profile may change."""
 
@@ -52,7 +61,7 @@ class Settings(Section, kw_only=True):
         bool | None, _about("Wipe the app's stored data before each flow of a suite. Default: on the web.")
     ] = None
     recordings_max_mb: Annotated[
-        float, Meta(ge=0, le=1e9), _about("The total size that unnamed recordings may take, in MB.")
+        float, Meta(ge=0, le=1e9), _about("The total size that old runs and recordings may take, in MB.")
     ] = 500
     metro_url: Annotated[HttpUrl | None, _about("A running Metro to use, such as http://localhost:8081.")] = (
         None
@@ -64,6 +73,9 @@ class Config(Settings, kw_only=True):
     """Squiggle's settings for one app."""
 
     schema: str | None = msgspec.field(default=None, name="$schema")
+    funnels: Annotated[dict[str, Funnel], _about("What `squiggle product funnel run` counts.")] = (
+        msgspec.field(default_factory=dict)
+    )
     profiles: Annotated[
         dict[str, Settings], _about("Named settings that --profile merges over the others.")
     ] = msgspec.field(default_factory=dict)

@@ -106,8 +106,8 @@ def indent_unit(source: bytes) -> str:
     return found[1].decode() if found else "  "
 
 
-def set_json(source: bytes, keys: tuple[str, ...], value: str) -> bytes:
-    """Set a string in the object that a JSON or JSONC file holds. Sorted keys stay sorted."""
+def set_json(source: bytes, keys: tuple[str, ...], value: object) -> bytes:
+    """Set a value in the object that a JSON or JSONC file holds. Sorted keys stay sorted."""
     bom = BOM if source.startswith(BOM) else b""
     # In parentheses, JSON is a JavaScript expression.
     wrapped = b"(" + source.removeprefix(BOM) + b"\n)"
