@@ -45,9 +45,15 @@ class LiveApp:
         """Write every event, after a snapshot of the app unless it is about to restart."""
         for event in self.state.snapshot() if snapshot else ():
             writer.append(self.link.stamp(event))
+        async with self.watching(writer.append):
+            yield
+
+    @asynccontextmanager
+    async def watching(self, subscriber: Subscriber) -> AsyncIterator[None]:
+        """As `subscribe`, and the app measures its frames and memory meanwhile."""
         self._watchers += 1
         try:
-            with self.subscribe(writer.append):
+            with self.subscribe(subscriber):
                 await self.link.configure(watched=True)
                 yield
         finally:
