@@ -109,6 +109,18 @@ class PerfDb:
         live = db.execute("SELECT path FROM files JOIN sessions USING (id) WHERE state = 'live'")
         return sorted({*found, *stamps, *(path for (path,) in live if not is_live(self.recordings / path))})
 
+    def damage(self) -> str | None:
+        """What SQLite finds wrong with the file, which is left as it is."""
+        if not self.path.exists():
+            return None
+        try:
+            with self._lock("open", fcntl.LOCK_SH), closing(self._connect("rw")) as db:
+                (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+        except (sqlite3.Error, OSError) as error:
+            # Any other trouble is reported as soon as the file is used.
+            return str(error) if isinstance(error, sqlite3.Error) and is_damage(error) else None
+        return None if verdict == "ok" else " ".join(verdict.split())
+
     def compact(self) -> None:
         """Give the space of removed rows back to the disk."""
 

@@ -47,7 +47,7 @@ class Sweep(Struct):
 
 
 def plan_sweep(squiggle_dir: Path, max_mb: float, before: float | None = None) -> Sweep:
-    """What is spared does not count against `max_mb`. Runs that began `before` that time go whatever it is."""
+    """What is spared does not count against `max_mb`. Runs from `before` that time go regardless."""
     runs = _runs(squiggle_dir)
     sweep = Sweep([], Counter(), sum(run.size for run in runs))
     room = max_mb * 1_000_000

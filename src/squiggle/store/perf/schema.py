@@ -19,6 +19,7 @@ _OTHERS = (
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, problem TEXT)",
     "CREATE INDEX sessions_by_start ON sessions (started_at)",
     "CREATE VIEW latest AS SELECT * FROM sessions ORDER BY started_at DESC LIMIT 1",
+    "CREATE VIEW recent AS SELECT * FROM sessions ORDER BY started_at DESC LIMIT 100",
 )
 
 

@@ -1,0 +1,80 @@
+"""Whether two sessions can be compared, and what differs between them."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from squiggle.model.perf import Baseline, Delta, Measure, Mismatch, SessionInfo
+
+# Two runs of the same code differ a little. A change must reach both this share and this amount.
+_TIME_NOISE = (0.25, 50)
+_COUNT_NOISE = {"renders": (0.2, 5), "wasted": (0.2, 5), "dropped frames": (0.5, 10)}
+
+Key = tuple[str, str, str]
+
+
+def mismatches(before: Baseline, after: Baseline) -> Iterator[Mismatch]:
+    old, new = before.session, after.session
+    if _device(old) != _device(new):
+        yield Mismatch(what="device", baseline=_device(old), run=_device(new))
+    if old.build != new.build:
+        yield Mismatch(what="build", baseline=old.build or "unknown", run=new.build or "unknown")
+    if (old.flags or "") != (new.flags or ""):
+        yield Mismatch(what="flags", baseline=old.flags or "none", run=new.flags or "none")
+    if old.flow != new.flow:
+        yield Mismatch(what="journey", baseline=old.flow or "a recording", run=new.flow or "a recording")
+    elif _outcome(old) != _outcome(new):
+        yield Mismatch(what="outcome", baseline=_outcome(old), run=_outcome(new))
+    elif before.steps != after.steps:
+        steps = zip_longest(before.steps, after.steps, fillvalue="no more steps")
+        first, second = next(pair for pair in steps if pair[0] != pair[1])
+        yield Mismatch(what="journey", baseline=first, run=second)
+
+
+def _device(session: SessionInfo) -> str:
+    return f"{session.platform} {session.viewport}" if session.platform else "unknown"
+
+
+def _outcome(session: SessionInfo) -> str:
+    return session.status or ("unfinished" if session.state in ("live", "cut") or session.flow else "ended")
+
+
+def deltas(before: list[Measure], after: list[Measure]) -> tuple[list[Delta], int]:
+    """The changes, those for the worse and the biggest first, and how many numbers stayed."""
+    measures = {_key(each): each for each in (*before, *after)}
+    old, new = _values(before), _values(after)
+    found, unchanged = [], 0
+    for key, measure in measures.items():
+        # A time or a frame that was not measured is not one of 0.
+        if (measure.unit == "ms" or measure.category == "run") and not (key in old and key in new):
+            continue
+        first, second = old.get(key, 0), new.get(key, 0)
+        kind = measure.name if measure.category == "run" else measure.category
+        share, amount = _TIME_NOISE if measure.unit == "ms" else _COUNT_NOISE.get(kind, (0, 1))
+        if abs(second - first) < max(share * min(first, second), amount):
+            unchanged += 1
+            continue
+        found.append(
+            Delta(
+                category=measure.category,
+                name=measure.name,
+                unit=measure.unit,
+                before=first,
+                after=second,
+                worse=second > first,
+                source=measure.source,
+            )
+        )
+    found.sort(key=lambda each: (not each.worse, -abs(each.after - each.before) / max(each.before, 1)))
+    return found, unchanged
+
+
+def _key(measure: Measure) -> Key:
+    """The line is left out, since edits move it."""
+    return measure.category, measure.name, (measure.source or "").rsplit(":", 2)[0]
+
+
+def _values(measures: list[Measure]) -> dict[Key, float]:
+    values: dict[Key, float] = {}
+    for each in measures:
+        values[_key(each)] = values.get(_key(each), 0) + each.value
+    return values

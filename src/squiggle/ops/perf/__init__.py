@@ -1,0 +1,1 @@
+"""The `perf` commands that read perf.db, and `reproject`."""

@@ -1,0 +1,54 @@
+"""`perf export`."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from squiggle.folds.perf.lean import DECODER
+from squiggle.folds.perf.trace import trace_events
+from squiggle.model.errors import SquiggleError
+from squiggle.model.events import Commit
+from squiggle.model.perf import Exported, SessionInfo
+from squiggle.model.results import Notice
+from squiggle.ops.catalogue.perf import Export
+from squiggle.ops.context import Context
+from squiggle.ops.perf.sessions import nothing_recorded, read_session
+from squiggle.project.files import write_atomically
+from squiggle.store.library import is_run_id, new_run_id
+from squiggle.store.perf.sources import read_source
+from squiggle.store.recordings import Recording
+
+
+def export(context: Context, given: Export) -> Exported:
+    project = context.project(given)
+    out = None if given.out is None else context.cwd / given.out
+    if out and out.exists() and not given.force:
+        raise SquiggleError(f"{out} exists.", "Choose another file, or replace it with --force.")
+
+    def locate(db: sqlite3.Connection, session: int, info: SessionInfo) -> tuple[Path, SessionInfo]:
+        known = db.execute("SELECT path FROM files WHERE id = ?", (session,)).fetchone()
+        return project.dir / "recordings" / known[0] if known else context.cwd / (given.run or ""), info
+
+    found = read_session(context, project, given.run, locate)
+    if found is None:
+        raise nothing_recorded()
+    path, info = found
+    summary = info.state == "summary"
+    if summary:
+        context.emit(Notice(message=f"Only the summary of {info.name} is left, so the trace has no renders."))
+    events = trace_events(read_source(path, 0), () if summary else _commits(path))
+    # Named by a run id, it is removed with that run.
+    stem = info.run_id if info.run_id and is_run_id(info.run_id) else new_run_id()
+    out = out or project.dir / "runs" / f"{stem}.trace.json"
+    write_atomically(out, msgspec.json.encode({"traceEvents": events, "displayTimeUnit": "ms"}))
+    file = out.relative_to(project.root) if out.is_relative_to(project.root) else out
+    return Exported(session=info, file=str(file), events=len(events))
+
+
+def _commits(path: Path) -> Iterator[Commit]:
+    for frame in Recording(path).frames(DECODER):
+        for event in frame:
+            if type(event) is Commit and any(each.mounts or each.updates for each in event.renders):
+                yield event

@@ -1,0 +1,95 @@
+"""`reproject`."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from msgspec.structs import astuple
+
+from squiggle.model.errors import SquiggleError
+from squiggle.model.perf import Disagreement, Reprojected
+from squiggle.ops.catalogue.perf import Reproject
+from squiggle.ops.context import Context
+from squiggle.store.perf import schema
+from squiggle.store.perf.database import PerfDb
+from squiggle.store.perf.sources import FINAL, read_source, stamp_of
+
+
+def reproject(context: Context, given: Reproject) -> Reprojected:
+    store = PerfDb(context.project(given).dir, context.report)
+    damage = store.damage()
+    if damage and given.check:
+        return _Audit(store, given.limit).result(damage, repaired=False)
+    if damage:
+        store.reset()
+    context.report("Folding the recordings again")
+    audit = store.read(lambda db: _Audit(store, given.limit).run(db))
+    repaired = not given.check and bool(damage or audit.count)
+    if audit.count and not given.check:
+        store.reset()
+        store.use(store.catch_up)
+    return audit.result(damage, repaired=repaired)
+
+
+class _Audit:
+    def __init__(self, store: PerfDb, limit: int) -> None:
+        self._folder = store.recordings
+        self._limit = limit
+        self.count = self._sessions = self._rows = 0
+        self._listed: list[Disagreement] = []
+        self._unreadable: list[str] = []
+
+    def run(self, db: sqlite3.Connection) -> "_Audit":
+        db.text_factory = lambda data: data.decode(errors="replace")
+        for session, source, stamp in db.execute("SELECT id, path, stamp FROM files").fetchall():
+            self._check(db, session, source, stamp)
+        for table in schema.TABLES:
+            key = schema.key_of(table)
+            strays = f"SELECT * FROM {table} WHERE {key} IS NULL OR {key} NOT IN (SELECT id FROM files)"
+            self._note("no recording", table, "extra", db.execute(strays))
+        return self
+
+    def result(self, damage: str | None, *, repaired: bool) -> Reprojected:
+        return Reprojected(
+            status="fail" if (damage or self.count) and not repaired else "ok",
+            repaired=repaired,
+            sessions=self._sessions,
+            rows=self._rows,
+            disagreement_count=self.count,
+            disagreements=self._listed,
+            damage=damage,
+            unreadable=self._unreadable,
+        )
+
+    def _check(self, db: sqlite3.Connection, session: int, source: str, stamp: str) -> None:
+        problem = None
+        try:
+            folded = astuple(read_source(self._folder / source, session))
+        except SquiggleError as error:
+            folded, problem = ([],) * len(schema.TABLES), error.message
+        # One that grew or went while it was being checked is no disagreement.
+        now = stamp_of(self._folder, source)
+        if now is None or stamp not in (FINAL, now):
+            return
+        if problem:
+            self._unreadable.append(problem)
+        else:
+            self._sessions += 1
+        for table, rows in zip(schema.TABLES, folded, strict=True):
+            expected = list(map(astuple, rows))
+            query = f"SELECT * FROM {table} WHERE {schema.key_of(table)} = ?"
+            stored = db.execute(query, (session,)).fetchall()
+            self._rows += len(expected)
+            if stored != expected:
+                self._note(source, table, "missing", (Counter(expected) - Counter(stored)).elements())
+                self._note(source, table, "extra", (Counter(stored) - Counter(expected)).elements())
+
+    def _note(
+        self, source: str, table: str, problem: Literal["missing", "extra"], rows: Iterator[tuple[Any, ...]]
+    ) -> None:
+        for row in rows:
+            self.count += 1
+            if len(self._listed) < self._limit:
+                named = dict(zip(schema.row_type(table).__struct_fields__, row, strict=True))
+                self._listed.append(Disagreement(session=source, table=table, problem=problem, row=named))
