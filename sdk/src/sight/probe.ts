@@ -42,7 +42,8 @@ function activeNodes(entry: Entry): number {
 /** A fast flow never lets the app rest, so each screen that a step finds its target on is measured too. */
 function worthRecording(request: Probe, asked: Box[]): boolean {
   if (!settings.watched || !changedSinceMeasured || request.whole || request.scroller != null) return false;
-  return (!asked.length || asked.some((box) => !box.unseen)) && activeNodes(root) <= MOST_NODES_BETWEEN_STEPS;
+  const found = asked.some((box) => !box.unseen && box.blocker == null && (box.motion ?? 'still') === 'still');
+  return found && activeNodes(root) <= MOST_NODES_BETWEEN_STEPS;
 }
 
 const measureAtRest = guarded(() => {
