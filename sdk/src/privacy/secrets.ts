@@ -35,11 +35,12 @@ function escapeUnit(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** How a secret looks inside a URL, a form or JSON text. */
+/** How a secret looks inside a URL, a form or JSON text, and once the app has tidied it, as a card number is. */
 function encodings(text: string): string[] {
   const inUrl = encodeURIComponent(wellFormed(text));
   const inForm = inUrl.replace(/%20/g, '+').replace(/[!'()~]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
-  return [...new Set([inUrl, inForm, JSON.stringify(text).slice(1, -1)])].filter((each) => each !== text);
+  const tidied = [text.trim(), text.replace(/[\s-]/g, '')].filter((each) => each.length >= HEAD);
+  return [...new Set([inUrl, inForm, JSON.stringify(text).slice(1, -1), ...tidied])].filter((each) => each !== text);
 }
 
 function remember(texts: string[], shortestPrefix: number): boolean {
