@@ -197,3 +197,5 @@ _FOLDS: dict[type, Callable[[_Fold, Any], None]] = {
     events.StoreChange: _Fold.change_store,
     events.Crash: _Fold.crash,
 }
+# The kinds of event that a summary is made of.
+SUMMARISED = frozenset(_FOLDS)

@@ -1,7 +1,8 @@
 """A recording as a list of the moments that a person would want to read."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import get_args
 
 import msgspec
 
@@ -14,6 +15,7 @@ from squiggle.model.timeline import Moment, MomentKind
 _LONGEST_TEXT = 300
 _LONGEST_VALUE = 60
 _MOST_NAMED = 4
+_TOLD = set(get_args(AnyEvent)) - {events.Layout, events.Frames, events.Memory}
 
 
 class Timeline:
@@ -31,6 +33,9 @@ class Timeline:
         self._scrolling: int | None = None
         self._renders: Counter[str] = Counter()
         self._renders_ms = 0.0
+
+    def wanted(self) -> Collection[type]:
+        return _TOLD if self.more_from_ms is None else ()
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
         for event in frame:
@@ -70,8 +75,6 @@ class Timeline:
 
     def _tell(self, event: AnyEvent) -> tuple[MomentKind, str, bool] | None:
         match event:
-            case events.Layout() | events.Frames() | events.Memory():
-                return None
             case events.Attached():
                 verb = "reconnected" if event.epoch == self._epoch else "connected"
                 self._epoch, self._graph = event.epoch, Graph()

@@ -1,7 +1,7 @@
 """Judging a flow's asserts, and reading the screen, from an event log in place of a live app."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from squiggle.flow.format import format_checks
 from squiggle.folds.state import AppState, Exchange
@@ -12,11 +12,15 @@ from squiggle.model.events import AnyEvent
 from squiggle.model.secrets import Secrets
 from squiggle.model.timeline import CheckedAssert
 
-# The events after which a check may have come to hold.
+_ALWAYS_READ = {events.Attached, events.Detached, events.RunStarted, events.RunEnded}
+# The events that each kind of check depends on.
 _WAKES: dict[type[steps.Check], tuple[type, ...]] = {
     steps.RouteIs: (events.Route,),
     steps.Visible: (events.Patch, events.Layout),
     steps.Exists: (events.Patch, events.Layout),
+    steps.NotVisible: (events.Patch, events.Layout),
+    steps.Rerenders: (events.Commit,),
+    steps.DroppedFrames: (events.Frames,),
     steps.StoreHas: (events.StoreChange,),
     steps.QueryHas: (events.Query,),
     steps.Requested: (events.Request, events.Response),
@@ -91,6 +95,9 @@ class OfflineAsserts:
         # Kept from the state, where they would uncover masks that some other run's secrets left.
         self._secrets = Secrets()
         self._secrets.add(flow.secrets)
+
+    def wanted(self) -> Collection[type]:
+        return _ALWAYS_READ.union(*(watch.wakes for watch in self._watches if watch.held_ms is None))
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
         state = self._state
@@ -196,6 +203,11 @@ class ScreenAt:
         # The times nearest to `at_ms` at which the whole screen was measured.
         self.measured_before_ms: float | None = None
         self.measured_after_ms: float | None = None
+
+    def wanted(self) -> Collection[type]:
+        if self._passed:
+            return (events.Layout,) if self.measured_after_ms is None else ()
+        return (events.Attached, events.Patch, events.Layout, events.Route, events.Interaction)
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
         for event in frame:

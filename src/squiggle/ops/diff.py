@@ -5,7 +5,7 @@ from pathlib import Path
 
 from squiggle.folds.cohort import ADVISED_RUNS, MIN_RUNS, outliers
 from squiggle.folds.diff import differences
-from squiggle.folds.summary import Summary, summarise
+from squiggle.folds.summary import SUMMARISED, Summary, summarise
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue.recordings import Compare, Compared, RouteOrder
 from squiggle.ops.context import Context
@@ -28,7 +28,7 @@ def diff(context: Context, given: Compare) -> Compared:
 
 
 def _summary(recording: Recording) -> Summary:
-    return summarise(recording, recording.header.run_id)
+    return summarise(recording.only(SUMMARISED), recording.header.run_id)
 
 
 def _compare(shelf: Shelf, first: Recording, second: Recording, fail_on_change: bool) -> Compared:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Collection
 from typing import Protocol
 
 from squiggle.folds.timeline import Timeline
@@ -17,6 +18,8 @@ _PROGRESS_SECONDS = 0.5
 
 
 class _Reader(Protocol):
+    def wanted(self) -> Collection[type]: ...
+
     def read(self, frame: list[AnyEvent], origin: float) -> None: ...
 
 
@@ -46,21 +49,17 @@ def _milliseconds(text: str) -> float:
 
 
 def _play(context: Context, shelf: Shelf, recording: Recording, reader: _Reader) -> Replayed:
-    origin: float | None = None
-    count, duration_ms, reported = 0, 0.0, time.monotonic()
-    for frame in filter(None, recording.frames()):
-        origin = frame[0].t if origin is None else origin
-        reader.read(frame, origin)
-        count += len(frame)
-        duration_ms = max(duration_ms, frame[-1].t - origin)
+    reported = time.monotonic()
+    for frame in recording.frames(wanted=reader.wanted):
+        reader.read(frame, recording.began)
         if time.monotonic() - reported > _PROGRESS_SECONDS:
             reported = time.monotonic()
-            context.report(f"Read {count:,} events")
+            context.report(f"Read {recording.count:,} events")
     return Replayed(
         recording=shelf.relative(recording.path),
         run_id=recording.header.run_id,
-        duration_ms=round(duration_ms, 1),
-        events=count,
+        duration_ms=recording.duration_ms,
+        events=recording.count,
         cut=bool(recording.cut),
         notes=[f"{why_cut(recording)}, and was read up to its last whole frame."] if recording.cut else [],
     )

@@ -3,11 +3,11 @@
 import fcntl
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, get_args
 
 import msgspec
 
@@ -19,7 +19,15 @@ from squiggle.store.recording_format import Damage, Ending, Header
 FRAME_BYTES = 256 << 10
 FRAME_SECONDS = 0.5
 
+
+class _Timed(msgspec.Struct):
+    t: float = 0
+
+
 _encoder = msgspec.json.Encoder()
+_clock = msgspec.json.Decoder(_Timed)
+# The writer puts each event's type first.
+_LINE_STARTS = {kind: f'{{"type":"{kind.__struct_config__.tag}"'.encode() for kind in get_args(AnyEvent)}
 _decoder: msgspec.json.Decoder[AnyEvent] = msgspec.json.Decoder(AnyEvent)
 
 
@@ -47,14 +55,29 @@ class Recording:
         self.name = path.stem
         # Known once the events have been read to their end.
         self.cut: bool | None = None
+        # Of all the events so far, while only some kinds are being read.
+        self.count = 0
+        self.began = 0.0
+        self.duration_ms = 0.0
         with self._reading() as file:
             self.header = self._read_header(file) or Header()
 
     def __iter__(self) -> Iterator[AnyEvent]:
         return chain.from_iterable(self.frames())
 
-    def frames(self, decoder: msgspec.json.Decoder[AnyEvent] = _decoder) -> Iterator[list[AnyEvent]]:
-        """The events, a frame at a time, up to the last whole frame."""
+    def only(self, kinds: Collection[type]) -> Iterator[AnyEvent]:
+        return chain.from_iterable(self.frames(wanted=lambda: kinds))
+
+    def frames(
+        self,
+        decoder: msgspec.json.Decoder[AnyEvent] = _decoder,
+        wanted: Callable[[], Collection[type]] | None = None,
+    ) -> Iterator[list[AnyEvent]]:
+        """The events, a frame at a time, up to the last whole frame.
+
+        `wanted` is asked before each frame for the kinds to decode, since decoding is most of the work.
+        """
+        self.count, self.began, self.duration_ms = 0, 0, 0
         with self._reading() as file:
             if self._read_header(file) is not None:
                 while len(prefix := file.read(layout.PREFIX_BYTES)) == layout.PREFIX_BYTES:
@@ -67,8 +90,21 @@ class Recording:
                             raise Damage("something follows its ending")
                         self.cut = False
                         return
-                    yield decoder.decode_lines(layout.unpack_frame(packed, inflated))
+                    text = layout.unpack_frame(packed, inflated)
+                    yield decoder.decode_lines(self._sift(text, wanted()) if wanted else text)
         self.cut = True
+
+    def _sift(self, text: bytes, kinds: Collection[type]) -> bytes:
+        """The lines of these kinds. It also takes the measure of what the caller will not see."""
+        lines = text.split(b"\n")
+        if lines.pop() or not lines:
+            raise Damage("a frame does not end with a line")
+        if not self.count:
+            self.began = _clock.decode(lines[0]).t
+        self.count += len(lines)
+        self.duration_ms = max(self.duration_ms, round(_clock.decode(lines[-1]).t - self.began, 1))
+        starts = tuple(_LINE_STARTS[kind] for kind in kinds)
+        return b"\n".join([line for line in lines if line.startswith(starts)])
 
     def ending(self) -> Ending | None:
         """How it ended, without reading the events. None if it is live or was cut."""
