@@ -179,8 +179,11 @@ class Device(ABC):
         """The error for an operation that this device lacks."""
         return lacking(capability, self.platform)
 
+    async def prepare(self, report: Report) -> None:  # noqa: B027 (a browser is ready once it exists)
+        """Boot and install, so that the app's settings can be changed before its first launch."""
+
     async def resume(self) -> bool:
-        """Bring the app to the front if it runs behind something, as a page never does. Says whether it runs."""
+        """Bring forward an app that runs in the background, as no page does. Says whether it runs."""
         return False
 
     async def stop(self) -> None:

@@ -140,6 +140,10 @@ class NativeDevice(Device):
         await self.launch(report)
         return True
 
+    async def prepare(self, report: Report) -> None:
+        if self._installed is None or self._build_changed():
+            await self._prepare(report)
+
     async def resume(self) -> bool:
         if running := self._loaded is not None and await self._is_running():
             await self._bring_forward()

@@ -15,7 +15,8 @@ async def launch(attempt: Attempt, step: steps.Launch) -> None:
     with attempt.phase("launch"):
         clear_state = await prepare_launch(attempt, step)
         if not (step.restart or step.clear_state) and (await app.device.resume() or app.state.connected):
-            return await attempt.connected()
+            await attempt.connected()
+            return
         await app.restart(
             lambda: app.device.launch(attempt.report, clear_state=clear_state), attempt.report, seconds
         )
