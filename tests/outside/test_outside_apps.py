@@ -1,14 +1,11 @@
 """A new user's first commands, on apps that were not written for Squiggle."""
 
-import json
-import os
-import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from support.outside_apps import CACHE, EXPO_TEMPLATE, IGNITE, untouched
+from support.running import App
 
 pytestmark = [pytest.mark.outside, pytest.mark.timeout(1200)]
 
@@ -21,14 +18,7 @@ def set_up(root):
     # `init` empties the Metro cache of an older Expo, so each app has its own.
     temporary = CACHE / f"{root.name}-tmp"
     temporary.mkdir(exist_ok=True)
-    env = {**os.environ, "TMPDIR": str(temporary), "SQUIGGLE_METRO_URL": "off"}
-
-    def squiggle(*arguments, exits=0):
-        command = [sys.executable, "-m", "squiggle", *arguments, "--json"]
-        done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
-        assert done.returncode == exits, done.stdout + done.stderr
-        return json.loads(done.stdout)
-
+    squiggle = App(root, {"TMPDIR": str(temporary)}).json
     assert squiggle("init", "--device", "web")["instructions"] == []
     assert squiggle("init")["changes"] == []
     try:

@@ -1,9 +1,9 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
+from support.running import App
 
 
 @pytest.fixture
@@ -34,14 +34,6 @@ def run_json(scratch_env):
     """Runs the command line with --json, checks its exit code and returns what it printed."""
 
     def run(root, *arguments, exits=0, env=None):
-        done = subprocess.run(
-            [sys.executable, "-m", "squiggle", *arguments, "--json"],
-            cwd=root,
-            env={**scratch_env, **(env or {})},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == exits, done.stdout + done.stderr
-        return json.loads(done.stdout)
+        return App(root, {"TMPDIR": scratch_env["TMPDIR"]}).json(*arguments, exits=exits, env=env)
 
     return run

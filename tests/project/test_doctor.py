@@ -13,20 +13,20 @@ from squiggle.model.wire import PROTOCOL
 
 
 @pytest.fixture
-def shop():
+def app():
     (ROOT / ".cache").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=ROOT / ".cache") as folder:
         yield copy_shop(Path(folder, "acme-secret-app"))
 
 
 @pytest.fixture
-def doctor(shop, run_json):
+def doctor(app, run_json):
     """Returns the checks that did not pass, by name, and the whole result."""
 
     def run(*arguments, exits=0, env=None):
         # The machine's own temporary folder has Metro's warm cache.
-        env = {"TMPDIR": tempfile.gettempdir(), "SQUIGGLE_METRO_URL": "off", **(env or {})}
-        result = run_json(shop, "doctor", *arguments, exits=exits, env=env)
+        env = {"TMPDIR": tempfile.gettempdir(), **(env or {})}
+        result = run_json(app, "doctor", *arguments, exits=exits, env=env)
         amiss = {each["name"]: each for each in result["checks"] if each["status"] in ("warn", "fail")}
         return amiss, result
 
@@ -42,9 +42,9 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def test_fix_repairs_the_wiring_and_the_app_then_passes_every_check(shop, doctor):
-    edit(shop / "index.ts", "import 'squiggle-rn/register';", "")
-    edit(shop / "babel.config.js", "'squiggle-rn/babel'", "")
+def test_fix_repairs_the_wiring_and_the_app_then_passes_every_check(app, doctor):
+    edit(app / "index.ts", "import 'squiggle-rn/register';", "")
+    edit(app / "babel.config.js", "'squiggle-rn/babel'", "")
     amiss, result = doctor(exits=1)
     assert statuses(amiss) == {"entry": "fail", "babel": "warn", "schemas": "warn"}
     assert result["checks"][-1]["status"] == "skipped"
@@ -56,8 +56,8 @@ def test_fix_repairs_the_wiring_and_the_app_then_passes_every_check(shop, doctor
     assert {"handshake", "graph", "parity", "source lines", "route", "real input", "capabilities"} <= passed
 
 
-def test_skew_warns_and_another_protocol_fails(shop, doctor):
-    wire = shop / "node_modules" / "squiggle-rn" / "src" / "wire.ts"
+def test_skew_warns_and_another_protocol_fails(app, doctor):
+    wire = app / "node_modules" / "squiggle-rn" / "src" / "wire.ts"
     edit(wire, "export const PROTOCOL", "// Older.\nexport const PROTOCOL")
     assert doctor("--static")[0]["sdk"]["status"] == "warn"
     edit(wire, f"PROTOCOL = {PROTOCOL}", f"PROTOCOL = {PROTOCOL + 1}")
@@ -69,15 +69,15 @@ def test_reports_a_machine_with_no_node_and_no_browser(doctor):
     assert (amiss["node"]["status"], amiss["browser"]["status"]) == ("fail", "fail")
 
 
-def test_reports_an_app_that_cannot_start_and_bundles_none_of_its_text(shop, doctor):
-    (shop / "index.ts").write_text("import 'squiggle-rn/register';\nimport './acme-secret-module';\n")
-    (shop / ".squiggle" / "config.jsonc").write_text('{"device": "web", "bundleId": "com.acme.secret"}')
+def test_reports_an_app_that_cannot_start_and_bundles_none_of_its_text(app, doctor):
+    (app / "index.ts").write_text("import 'squiggle-rn/register';\nimport './acme-secret-module';\n")
+    (app / ".squiggle" / "config.jsonc").write_text('{"device": "web", "bundleId": "com.acme.secret"}')
     amiss, result = doctor("--bundle", exits=1)
     assert amiss["handshake"]["code"] == "E_BUNDLE"
     assert "acme-secret-module" in amiss["handshake"]["detail"]
 
-    with zipfile.ZipFile(shop / result["bundle"]) as archive:
+    with zipfile.ZipFile(app / result["bundle"]) as archive:
         (text,) = (archive.read(name).decode() for name in archive.namelist())
     assert {"name": "handshake", "status": "fail", "code": "E_BUNDLE"} in json.loads(text)["checks"]
-    token = json.loads((shop / ".squiggle" / "local" / "identity.json").read_text())["token"]
+    token = json.loads((app / ".squiggle" / "local" / "identity.json").read_text())["token"]
     assert [secret for secret in ("acme", str(ROOT), token[:8]) if secret in text] == []

@@ -17,10 +17,14 @@ class OutsideApp(NamedTuple):
     folder: str
     # npm never publishes a .gitignore, so templates carry theirs under another name.
     gitignore: str
+    # As the app's own generator passes them.
+    npm_flags: tuple[str, ...] = ()
 
 
 EXPO_TEMPLATE = OutsideApp("expo-template", "expo-template-default@57.0.28", "package", "gitignore")
-IGNITE = OutsideApp("ignite", "ignite-cli@11.5.0", "package/boilerplate", ".gitignore.template")
+IGNITE = OutsideApp(
+    "ignite", "ignite-cli@11.5.0", "package/boilerplate", ".gitignore.template", ("--legacy-peer-deps",)
+)
 
 
 def untouched(app: OutsideApp) -> Path:
@@ -42,7 +46,7 @@ def _install(app: OutsideApp, root: Path) -> None:
             archive.extractall(scratch, filter="data")
         Path(scratch, app.folder).rename(root)
     (root / app.gitignore).rename(root / ".gitignore")
-    subprocess.run(["npm", "install", "--no-audit", "--no-fund"], cwd=root, check=True)
+    subprocess.run(["npm", "install", "--no-audit", "--no-fund", *app.npm_flags], cwd=root, check=True)
     _git(root, "init")
     _git(root, "add", ".")
     _git(root, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "As published")
