@@ -293,7 +293,7 @@ export interface Confirm {
 }
 
 export interface Mock {
-  pattern: string;
+  url: string;
   method?: string;
   status?: number;
   body?: string;

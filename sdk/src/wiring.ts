@@ -7,6 +7,7 @@ import { noteFrame, noteMoved, noteRepainted } from './activity/motion';
 import { watchTimers } from './activity/timers';
 import { watchAlerts } from './adapters/alerts';
 import { reportCrash, watchConsole } from './adapters/console';
+import { releaseRequests } from './adapters/mocks';
 import { forgetRoute } from './adapters/navigation';
 import { watchNetwork } from './adapters/network';
 import { forgetQueries } from './adapters/queries';
@@ -62,7 +63,10 @@ const listener: Listener = {
     reportStores();
     roots.forEach(applyCommit);
   },
-  end: resetGraph,
+  end() {
+    resetGraph();
+    releaseRequests();
+  },
   obey(command) {
     if (command.type === 'probe') probe(command);
     else if (command.type === 'act') act(command);

@@ -1,6 +1,8 @@
 // Wraps fetch and XMLHttpRequest. Either may be built on the other, or on neither.
 import { resume } from '../activity/causes';
 import { guarded } from '../guard';
+import { clearStage, mockXhr, stageFor } from './mock-xhr';
+import { answerOf, mockFetch, mockFor, mustWait, watchMocks, whenMocksAreKnown } from './mocks';
 import { beginExchange, type Exchange, noteBody, noteHeader } from './requests';
 
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData', 'bytes'] as const;
@@ -9,18 +11,25 @@ const HEADERS_RECEIVED = 2;
 let insideFetch = false;
 
 export function watchNetwork(): void {
+  watchMocks();
   watchFetch();
   watchXhr();
 }
 
-function beginFetch(input: RequestInfo | URL, init?: RequestInit): Exchange | undefined {
+const requestIn = (input: RequestInfo | URL) => (typeof input === 'object' && input && 'url' in input ? input : undefined);
+const urlOf = (input: RequestInfo | URL) => requestIn(input)?.url ?? String(input);
+
+function beginFetch(input: RequestInfo | URL, init?: RequestInit): { exchange?: Exchange; mocked?: Promise<Response> } {
   try {
-    const request = typeof input === 'object' && 'url' in input ? input : undefined;
+    const request = requestIn(input);
+    const [method, url] = [init?.method ?? request?.method ?? 'GET', urlOf(input)];
     new Headers(init?.headers ?? request?.headers).forEach((value, name) => noteHeader(name, value));
-    return beginExchange(init?.method ?? request?.method ?? 'GET', request?.url ?? String(input), init?.body);
+    const mock = mockFor(method, url);
+    const exchange = beginExchange(method, url, init?.body, Boolean(mock));
+    return { exchange, mocked: mock && mockFetch(mock, method, url, init?.signal ?? request?.signal) };
   } catch {
     // The real fetch rejects such arguments in its own words.
-    return undefined;
+    return {};
   }
 }
 
@@ -57,12 +66,12 @@ function followBody(exchange: Exchange, response: Response): void {
 
 function watchFetch(): void {
   const real = globalThis.fetch;
-  globalThis.fetch = (input, init) => {
-    const exchange = beginFetch(input, init);
+  const send: typeof fetch = (input, init) => {
+    const { exchange, mocked } = beginFetch(input, init);
     let sent: Promise<Response>;
     insideFetch = true;
     try {
-      sent = real(input, init);
+      sent = mocked ?? real(input, init);
     } finally {
       insideFetch = false;
     }
@@ -73,26 +82,48 @@ function watchFetch(): void {
     };
     return follow(exchange, sent, answered, (error) => exchange.end(undefined, String(error)));
   };
+  globalThis.fetch = (input, init) => {
+    if (!mustWait(urlOf(input))) return send(input, init);
+    // The caller may go on to change its options for another request.
+    const options = init && { ...init };
+    return new Promise((resolve) => whenMocksAreKnown(() => resolve(new Promise((sent) => sent(send(input, options))))));
+  };
 }
 
 function watchXhr(): void {
   const { prototype } = XMLHttpRequest;
   const { open, send, setRequestHeader } = prototype;
-  const targets = new WeakMap<XMLHttpRequest, [string, string]>();
+  const targets = new WeakMap<XMLHttpRequest, { method: string; url: string; waits: boolean }>();
 
-  prototype.open = function (this: XMLHttpRequest, ...args: [string, string | URL]) {
-    targets.set(this, [String(args[0]), String(args[1])]);
+  prototype.open = function (this: XMLHttpRequest, ...args: [string, string | URL, boolean?]) {
+    clearStage(this);
+    targets.set(this, { method: String(args[0]), url: String(args[1]), waits: args[2] !== false });
     return open.apply(this, args as unknown as Parameters<typeof open>);
   };
   prototype.setRequestHeader = function (name, value) {
     guarded(noteHeader)(name, value);
     return setRequestHeader.call(this, name, value);
   };
-  prototype.send = function (body) {
+
+  function sendXhr(this: XMLHttpRequest, body?: Parameters<typeof send>[0]): void {
     const target = targets.get(this);
-    if (target && !insideFetch) guarded(followXhr)(this, beginExchange(...target, body));
-    return send.call(this, body);
-  };
+    if (!target || insideFetch || this.readyState !== this.OPENED) return send.call(this, body);
+    const { method, url, waits } = target;
+    if (waits && mustWait(url)) {
+      const stage = stageFor(this);
+      const sendNow = guarded(() => {
+        if (!stage.live()) return;
+        stage.withdraw();
+        sendXhr.call(this, body);
+      });
+      return whenMocksAreKnown(sendNow);
+    }
+    const mock = mockFor(method, url);
+    guarded(followXhr)(this, beginExchange(method, url, body, Boolean(mock)));
+    if (mock) mockXhr(this, mock, answerOf(mock, method, url), waits);
+    else send.call(this, body);
+  }
+  prototype.send = sendXhr;
 }
 
 function followXhr(request: XMLHttpRequest, exchange: Exchange | undefined): void {

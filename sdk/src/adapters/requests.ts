@@ -12,7 +12,7 @@ export interface Exchange {
   end(status: number | undefined, error?: string): void;
 }
 
-const DEV_SERVER = /\/(symbolicate|logs|open-stack-frame)$|^(data|blob):/;
+const DEV_SERVER = /^(\w+:\/\/[^/]+)?\/(symbolicate|logs|open-stack-frame)$|^(data|blob):/;
 // Nothing but its name tells a long poll's first round from a slow request.
 const LONG_POLL = /\/(long[-_]?)?poll(ing)?\/?(\?|$)|[?&]transport=polling/i;
 const MOST_BODY_VALUES = 500;
@@ -40,15 +40,21 @@ function readable(body: unknown): unknown {
   }
 }
 
-export function beginExchange(givenMethod: string, givenUrl: string, body: unknown): Exchange | undefined {
-  if (DEV_SERVER.test(givenUrl)) return undefined;
-  const method = givenMethod.toUpperCase();
+export const isTooling = (url: string): boolean => DEV_SERVER.test(url);
+
+export function absolute(url: string): string {
   const page = (globalThis as { document?: Document }).document?.baseURI;
-  const url = redactText(page ? new URL(givenUrl, page).href : givenUrl);
+  return page ? new URL(url, page).href : url;
+}
+
+export function beginExchange(givenMethod: string, givenUrl: string, body: unknown, mocked: boolean): Exchange | undefined {
+  if (isTooling(givenUrl)) return undefined;
+  const method = givenMethod.toUpperCase();
+  const url = redactText(absolute(givenUrl));
   const [id, start] = [++lastId, now()];
   const cause = derive(`${method} ${url.replace(/\?.*/, (query) => query.replace(/\d+/g, ''))}`);
   const counts = !cause.looping && !(method === 'GET' && LONG_POLL.test(url));
-  if (listening()) emit({ type: 'request', id, method, url, body: readable(body) });
+  if (listening()) emit({ type: 'request', id, method, url, body: readable(body), mocked: mocked || undefined });
   return {
     cause,
     hold() {

@@ -51,6 +51,8 @@ class Runner:
         self._last_ended = 0.0
 
     async def close(self) -> None:
+        if self.app.link.settings.mocks:
+            await self.app.link.configure(mocks=())
         await self.scripts.close()
         with suppress(SquiggleError):
             await self.filming.aclose()

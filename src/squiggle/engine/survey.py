@@ -11,7 +11,7 @@ from squiggle.engine.registry import CONTROLS, HANDLERS, load_handlers
 from squiggle.engine.settings import RunOptions
 from squiggle.model.errors import SquiggleError
 from squiggle.model.script_steps import Unsupported
-from squiggle.model.steps import DroppedFrames, Flow, Launch, Run, Selector, Step
+from squiggle.model.steps import DroppedFrames, Flow, Launch, Mock, Run, Selector, Step
 
 
 def parts_of(value: object) -> Iterator[Struct]:
@@ -29,14 +29,16 @@ def judges_frames(flow: Flow) -> bool:
 
 
 def starts_by_launching(flow: Flow) -> bool:
+    """Mocks may come first, since they need no app."""
+    first = next((step for step in _in_order(flow) if not isinstance(step, Mock)), None)
+    return isinstance(first, Launch) and first.restart
+
+
+def _in_order(flow: Flow) -> Iterator[Step]:
     if flow.prerequisite:
-        return starts_by_launching(flow.prerequisite)
-    first = flow.steps[0] if flow.steps else None
-    return (
-        starts_by_launching(first.flow)
-        if isinstance(first, Run)
-        else isinstance(first, Launch) and first.restart
-    )
+        yield from _in_order(flow.prerequisite)
+    for step in flow.steps:
+        yield from _in_order(step.flow) if isinstance(step, Run) else (step,)
 
 
 def refuse_unrunnable(flow: Flow, device: Device, options: RunOptions) -> None:

@@ -26,8 +26,8 @@ class Hello(Message):
 
 
 class Mock(Part):
-    # A regular expression over the path or the whole URL.
-    pattern: str
+    # A glob over the path or the whole URL.
+    url: str
     method: str | None = None
     status: int = 200
     body: str = ""
@@ -47,6 +47,7 @@ class Configure(Message):
     # A flow is running, so alerts are held for it to answer.
     driven: bool = False
     transition_ms: float = 1000
+    # The first that matches a request answers it.
     mocks: tuple[Mock, ...] = ()
 
 
