@@ -15,6 +15,7 @@ _RAGE_TAPS = 3
 _RAGE_GAP_MS = 700
 _LONGEST_TARGET = 80
 _NODES_SEARCHED = 12
+_LONGEST_BADGE = 2
 
 
 class Taps:
@@ -111,7 +112,9 @@ class Taps:
         words = named.label or named.placeholder or named.text
         if not words and named is control:
             inside = islice(self.graph.walk(named), _NODES_SEARCHED)
-            words = " ".join(islice((each.text for each in inside if each.text), 2))
+            texts = [each.text for each in inside if each.text]
+            # An icon or a badge often comes before the name.
+            words = next((text for text in texts if len(text) > _LONGEST_BADGE), " ".join(texts))
         row.target = words[:_LONGEST_TARGET] if words else named.test_id
         row.test_id, row.source = named.test_id, named.source
         return control

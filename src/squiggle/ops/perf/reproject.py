@@ -42,8 +42,8 @@ class _Audit:
 
     def run(self, db: sqlite3.Connection) -> "_Audit":
         db.text_factory = lambda data: data.decode(errors="replace")
-        for session, source, stamp in db.execute("SELECT id, path, stamp FROM files").fetchall():
-            self._check(db, session, source, stamp)
+        for file in db.execute("SELECT id, path, stamp, problem FROM files").fetchall():
+            self._check(db, *file)
         for table in schema.TABLES:
             key = schema.key_of(table)
             strays = f"SELECT * FROM {table} WHERE {key} IS NULL OR {key} NOT IN (SELECT id FROM files)"
@@ -62,12 +62,15 @@ class _Audit:
             unreadable=self._unreadable,
         )
 
-    def _check(self, db: sqlite3.Connection, session: int, source: str, stamp: str) -> None:
-        problem = None
+    def _check(
+        self, db: sqlite3.Connection, session: int, source: str, stamp: str, problem: str | None
+    ) -> None:
+        folded: tuple[Any, ...] = ([],) * len(schema.TABLES)
         try:
-            folded = astuple(read_source(self._folder / source, session))
+            if problem is None:
+                folded = astuple(read_source(self._folder / source, session))
         except SquiggleError as error:
-            folded, problem = ([],) * len(schema.TABLES), error.message
+            problem = error.message
         # One that grew or went while it was being checked is no disagreement.
         now = stamp_of(self._folder, source)
         if now is None or stamp not in (FINAL, now):

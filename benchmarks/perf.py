@@ -1,0 +1,139 @@
+"""Projecting and reading perf.db, on copies of real runs of the example.
+
+    python -m benchmarks.perf [--ten-million] [--recordings DIR]
+
+A reader's time is that of the whole command, and the best of five.
+"""
+
+import argparse
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from squiggle.model import events
+from squiggle.store import recording_format as layout
+from squiggle.store.library import Recordings
+from squiggle.store.perf.database import PerfDb
+from squiggle.store.perf.upkeep import follow_up
+from squiggle.store.recordings import Recording
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from support.running import SQUIGGLE, shop_copy
+
+FLOWS = ("checkout", "search", "delivery", "browse")
+DAYS = 90
+USERS = 500
+ROUNDS = 5
+READERS = (
+    "explain 5",
+    "perf sql 'select component, sum(updates) from renders group by 1'",
+    "perf saved flows",
+    "perf saved wasted-renders",
+    "perf report",
+    "perf snapshot other --force",
+    "perf diff base checkout",
+    "perf export",
+    "perf gc --dry-run",
+    "product overview",
+    "product screens",
+    "product usage",
+    "product affinity",
+    "product releases",
+    "product users",
+    "product sessions",
+    "product retention",
+    "product friction",
+    "product funnel run buy",
+)
+FUNNEL = {"steps": ["/product/[id]", "added_to_cart", "/checkout", "order_placed"], "by": "user"}
+
+
+def real_runs(folder: Path | None) -> list[list[events.AnyEvent]]:
+    if folder:
+        return [list(Recording(path)) for path in sorted(folder.glob("*.sqrec"))]
+    with shop_copy(traps=False) as app:
+        return [list(Recording(app.root / app.json("flow", flow)["recording"])) for flow in FLOWS]
+
+
+def copy_run(log: list[events.AnyEvent], number: int, began: float, folder: Path) -> Path:
+    """The same events, at another time and by another user."""
+    run_id = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(began))}-000-{number:06x}"
+    shift, flow = round(began * 1000 - log[0].t), None
+    for event in log:
+        event.t = round(event.t + shift, 1)
+        if isinstance(event, events.RunStarted | events.RunEnded):
+            event.run_id, flow = run_id, getattr(event, "flow", flow)
+        elif isinstance(event, events.Identify):
+            event.user = f"user-{number * 7919 % USERS}"
+    path = folder / f"{run_id}.sqrec"
+    path.write_bytes(
+        layout.pack_header(layout.Header(run_id=run_id))
+        + layout.pack_frame(msgspec.json.Encoder().encode_lines(log))
+        + layout.pack_ending(layout.Ending(flow=flow, status="pass"))
+    )
+    return path
+
+
+def best_of(command: list[str], root: Path) -> float:
+    times = []
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        subprocess.run(command, cwd=root, check=True, capture_output=True)
+        times.append(time.perf_counter() - began)
+    return min(times) * 1000
+
+
+def measure(runs: list[list[events.AnyEvent]], wanted: int, root: Path) -> None:
+    library = Recordings(root / ".squiggle", 1e6)
+    library.dir.mkdir(parents=True)
+    config = {"funnels": {"buy": FUNNEL}, "recordingsMaxMb": library.max_mb}
+    (root / ".squiggle" / "config.jsonc").write_text(json.dumps(config))
+    total, numbers, now = 0, count(), time.time()
+    while total < wanted:
+        number = next(numbers)
+        log = runs[number % len(runs)]
+        copy_run(log, number, now - DAYS * 86_400 * (1 - total / wanted), library.dir)
+        total += len(log)
+
+    store, began, began_cpu = PerfDb(root / ".squiggle"), time.perf_counter(), time.process_time()
+    store.use(store.catch_up)
+    wall, cpu = time.perf_counter() - began, time.process_time() - began_cpu
+    recorded = sum(path.stat().st_size for path in library.paths())
+    print(f"\n{total:,} events in {number + 1:,} recordings of {recorded / 1e6:,.0f} MB")
+    print(f"  rebuild: {total / wall:,.0f} events a second ({total / cpu:,.0f} by CPU time)")
+    print(f"  perf.db: {store.path.stat().st_size / 1e6:,.0f} MB")
+
+    for what in ("with a look at the disk's use", "without"):
+        path, began = copy_run(runs[0], next(numbers), now, library.dir), time.perf_counter()
+        follow_up(library, path).result()
+        print(f"  the thread after a run, {what}: {(time.perf_counter() - began) * 1000:.0f} ms")
+
+    subprocess.run(
+        [SQUIGGLE, "perf", "snapshot", "base", "checkout"], cwd=root, check=True, capture_output=True
+    )
+    for reader in READERS:
+        print(f"  {best_of([SQUIGGLE, *shlex.split(reader)], root):6.0f} ms  {reader}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ten-million", action="store_true", help="also measure 10 million events")
+    parser.add_argument("--recordings", type=Path, help="copy these runs, a checkout among them")
+    given = parser.parse_args()
+    runs = real_runs(given.recordings)
+    print("`explain 5` reads nothing, and shows what starting a command costs.")
+    for wanted in (1_000_000, 10_000_000)[: 1 + given.ten_million]:
+        with tempfile.TemporaryDirectory() as folder:
+            measure(runs, wanted, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
