@@ -168,7 +168,7 @@ async def tap_native(attempt: Attempt, selector: Selector, target: Target, tap: 
 async def recheck(
     attempt: Attempt, checks: Sequence[Check], unmet: Unmet, busy: Sequence[wire.Busy] = ()
 ) -> Unmet:
-    """The first check that is unmet once native views count too. `unmet` is that among the app's own views."""
+    """The first unmet check once native views count too, given the first among the app's own views."""
     if attempt.app.device.platform == "web" or not any(isinstance(each, _BY_SELECTOR) for each in checks):
         return unmet
     if attempt.native is None:

@@ -106,7 +106,8 @@ def native_screen(tree: Element, app: Layout) -> NativeScreen:
     that it never overrules what the SDK knows of them.
     """
     places = {rect for box in app.boxes for rect in (box.rect, box.shown) if rect}
-    keyboard, ids = _keyboard(tree), count(-1, -1)
+    # A graph takes -1 for no node.
+    keyboard, ids = _keyboard(tree), count(-2, -1)
     nodes: list[Node] = []
     boxes: list[Box] = []
     shows_app = False
