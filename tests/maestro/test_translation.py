@@ -114,3 +114,11 @@ def test_what_maestro_ignores_is_a_warning(tmp_path):
     flow = load(tmp_path, maestro(commands, "onFlowEnd: [back]"))
     assert [warning.split("`")[1] for warning in flow.warnings] == ["onFlowEnd", "id", "optional", "timeout"]
     assert (flow.after, flow.steps[0].optional, flow.steps[1].timeout_ms) == ((), False, None)
+
+
+def test_an_option_may_be_repeated_but_no_command_is_lost(tmp_path):
+    flow = load(tmp_path, maestro("- tapOn:\n    text: A\n    text: B"))
+    assert flow.steps[0].target.like == "B"
+    assert "Duplicate key `text`" in flow.warnings[0]
+    with pytest.raises(FileError, match=r":5: This is a second command"):
+        load(tmp_path, maestro("- assertVisible: A\n  assertVisible: B"))

@@ -25,11 +25,16 @@ async def clear_keychain(attempt: Attempt) -> None:
 async def prepare_launch(attempt: Attempt, step: Launch) -> bool:
     """Says whether the launch itself must still clear the app's state."""
     device = attempt.app.device
+    await device.prepare(attempt.report)
     if step.clear_keychain:
         await clear_keychain(attempt)
     if step.arguments:
         device.set_launch_arguments(dict(step.arguments))
-    if not step.permissions or (step.permissions == ALLOW_ALL and "permissions" not in device.capabilities):
+    # A change of permissions may end the app's process, so the default is not worth it for one that stays.
+    stays = not (step.restart or step.clear_state)
+    if not step.permissions or (
+        step.permissions == ALLOW_ALL and (stays or "permissions" not in device.capabilities)
+    ):
         return step.clear_state
     # Clearing the state resets permissions, so it comes first.
     if step.clear_state:

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from squiggle.flow.nodes import Pairs, Scalar, read_documents
+from squiggle.flow.document import read_flow
+from squiggle.flow.nodes import Pairs, Scalar
 from squiggle.flow.problems import FileError, did_you_mean
 from squiggle.model.errors import SquiggleError
 
@@ -67,7 +68,7 @@ def _composed(name: str) -> str:
 
 def _declared_name(path: Path) -> str | None:
     try:
-        documents = read_documents(path)
+        documents = read_flow(path)
     except FileError:
         return None
     name = documents[0].values.get("name") if documents and isinstance(documents[0], Pairs) else None

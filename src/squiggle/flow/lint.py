@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from squiggle.flow.document import read_flow
 from squiggle.flow.find import flows_dir_of
 from squiggle.flow.load import Loader, flow_document
-from squiggle.flow.nodes import read_documents
 from squiggle.flow.problems import FileError
 from squiggle.flow.workspace import is_config, is_foreign, read_workspace
 from squiggle.model.steps import Flow
@@ -55,7 +55,7 @@ class Linter:
         scope.ledger.problems, scope.ledger.warnings = found.errors, found.warnings
         try:
             if path not in loader.documents:
-                documents = read_documents(path)
+                documents = read_flow(path)
                 if is_config(path, documents):
                     return _config(path)
                 if is_foreign(documents) and not named:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from squiggle.flow.document import Document, is_maestro
+from squiggle.flow.document import Document, is_maestro, read_flow
 from squiggle.flow.find import candidates, flow_files, flows_dir_of
 from squiggle.flow.kinds import ANY_TEXT, VARIABLES
-from squiggle.flow.nodes import Node, Pairs, read_documents
+from squiggle.flow.nodes import Node, Pairs
 from squiggle.flow.problems import FileError, did_you_mean
 from squiggle.flow.scope import Ledger, Scope
 from squiggle.flow.step_kinds import late_step
@@ -42,7 +42,7 @@ class Loader:
 
     def flow(self, path: Path, scope: Scope, passed: Mapping[str, str]) -> Flow:
         if path not in self.documents:
-            self.documents[path] = flow_document(read_documents(path), str(path))
+            self.documents[path] = flow_document(read_flow(path), str(path))
         callers = (*scope.callers, self.real_path(path))
         return self.build(self.documents[path], replace(scope, callers=callers, literal=False), passed)
 

@@ -32,10 +32,12 @@ _INVISIBLE_FAULTS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Source:
     file: str = ""
     digest: str = ""
+    # Keys that were given twice, where the caller allowed that. The last value stands.
+    duplicates: list[FileError] = field(default_factory=list)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -116,13 +118,13 @@ def read_documents(path: Path) -> list[Node]:
     return parse_documents(read_text(path), str(path))
 
 
-def parse_documents(text: str, file: str = "") -> list[Node]:
+def parse_documents(text: str, file: str = "", *, allow_duplicates: bool = False) -> list[Node]:
     """The documents of a YAML text, without the empty ones."""
     if len(text) > MAX_BYTES:
         raise _too_large(file)
     data = text.encode(errors="surrogatepass")
     try:
-        return _Composer(Source(file, digest(text))).compose(data)
+        return _Composer(Source(file, digest(text)), allow_duplicates).compose(data)
     except yaml.MarkedYAMLError as error:
         mark, opened = error.problem_mark, error.context_mark
         line = mark.line + 1 if mark else 0
@@ -189,8 +191,9 @@ def _adopt(parent: Node, child: Node) -> Node:
 
 
 class _Composer:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, allow_duplicates: bool) -> None:
         self.source = source
+        self.allow_duplicates = allow_duplicates
         self.anchors: dict[str, Node] = {}
 
     def compose(self, data: bytes) -> list[Node]:
@@ -223,6 +226,13 @@ class _Composer:
             self.anchors[event.anchor] = node
         return node
 
+    def duplicate(self, key: Scalar, first: Node) -> None:
+        problem = f"Duplicate key{named(key.text)}, first on line {first.line}."
+        error = key.error(problem, "Remove one, or start a new step with `- `.", rule="duplicate-key")
+        if not self.allow_duplicates:
+            raise error
+        self.source.duplicates.append(error)
+
     def alias(self, anchor: str, place: Node, depth: int) -> Node:
         if anchor not in self.anchors:
             raise place.error("This alias has no finished anchor before it.", QUOTE_IT, rule="syntax")
@@ -243,12 +253,9 @@ class _Composer:
                     raise key.error("A key must be text.", QUOTE_IT, rule="syntax")
                 if key.text == "<<" and key.plain:
                     merged += child.items if isinstance(child, Items) else [child]
-                elif key.text in node.values:
-                    problem = f"Duplicate key{named(key.text)}, first on line {node.keys[key.text].line}."
-                    raise key.error(
-                        problem, "Remove one, or start a new step with `- `.", rule="duplicate-key"
-                    )
                 else:
+                    if key.text in node.values:
+                        self.duplicate(key, node.keys[key.text])
                     node.values[key.text], node.keys[key.text] = child, key
             node.end = child.end
         if bracketed:

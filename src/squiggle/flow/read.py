@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from squiggle.flow.document import parse_flow
 from squiggle.flow.kinds import Kind
 from squiggle.flow.load import Loader, flow_document
-from squiggle.flow.nodes import from_data, parse_documents
+from squiggle.flow.nodes import from_data
 from squiggle.flow.vocabulary.checks import ASSERTS
 from squiggle.flow.vocabulary.selectors import SELECTOR
 from squiggle.flow.vocabulary.steps import STEP, STEPS
@@ -52,7 +53,7 @@ class Reader:
     def flow(self, text: str, file: str = "flow") -> Flow:
         """A whole flow from YAML text that is in no file."""
         scope = self._loader.scope(self._variables or {}, self._environ)
-        return self._loader.build(flow_document(parse_documents(text, file), file), scope, {})
+        return self._loader.build(flow_document(parse_flow(text, file), file), scope, {})
 
     def _read(self, kind: Kind, key: str, data: object) -> Any:
         scope = self._loader.scope(self._variables or {}, self._environ)

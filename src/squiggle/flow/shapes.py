@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -12,6 +12,9 @@ from squiggle.flow.kinds import SCALAR, Kind, ListOf, Schema
 from squiggle.flow.nodes import QUOTE_IT, Node, Pairs, Scalar, is_blank
 from squiggle.flow.problems import FileError, did_you_mean, named
 from squiggle.flow.scope import Scope
+
+# Listing fields evaluates their annotations, and each step of a run is written once for its title.
+_fields = cache(msgspec.structs.fields)
 
 
 @dataclass
@@ -112,7 +115,7 @@ class Shape(Kind):
 
     def given(self, value: Any) -> Mapping[str, Any]:
         """The fields of a value that differ from their defaults."""
-        found = ((each, getattr(value, each.name)) for each in msgspec.structs.fields(value))
+        found = ((each, getattr(value, each.name)) for each in _fields(type(value)))
         return {each.name: held for each, held in found if held != each.default}
 
     def entries(self, value: Any) -> dict[str, Node]:

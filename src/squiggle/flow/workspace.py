@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from squiggle.flow.document import is_maestro
+from squiggle.flow.document import is_maestro, read_flow
 from squiggle.flow.find import flow_files
 from squiggle.flow.kinds import Flag
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar, is_blank, read_documents
@@ -146,7 +146,7 @@ def is_foreign(documents: list[Node]) -> bool:
 def read_entry(path: Path, *, strict: bool = False) -> Entry | None:
     """None for a config and for another tool's file."""
     try:
-        documents = read_documents(path)
+        documents = read_flow(path)
     except FileError:
         if strict:
             raise

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from squiggle.flow.document import is_maestro
+from squiggle.flow.document import is_maestro, parse_flow
 from squiggle.flow.emit import block
 from squiggle.flow.maestro.comments import Comments
 from squiggle.flow.maestro.translate import translate
-from squiggle.flow.nodes import Items, Node, Pairs, Scalar, parse_documents, read_text
+from squiggle.flow.nodes import Items, Node, Pairs, Scalar, read_text
 from squiggle.flow.problems import FileError
 from squiggle.flow.workspace import is_config
 
@@ -33,7 +33,7 @@ def convert(files: list[Path], folder: Path, destination: Path) -> Conversion:
     for path in files:
         try:
             text = read_text(path)
-            documents = parse_documents(text, str(path))
+            documents = parse_flow(text, str(path))
             if is_config(path, documents):
                 conversion.copies.add(path)
             elif is_maestro(documents):

@@ -46,7 +46,8 @@ class _File:
     def __init__(self, header: Pairs) -> None:
         self.header = header
         self.errors: list[FileError] = []
-        self.warnings: list[FileError] = []
+        self.warnings = list(header.source.duplicates)
+        self.repeating_lines = {duplicate.line for duplicate in header.source.duplicates}
         app = header.values.get("url") or header.values.get("appId")
         if not isinstance(app, Scalar):
             raise header.error(
@@ -128,6 +129,8 @@ class _File:
             name, body = item.text, bare
         elif isinstance(item, Pairs) and item.values:
             (name, body), *others = item.values.items()  # type: ignore[assignment]
+            if item.key(name).line in self.repeating_lines and item.key(name).line != item.line:
+                raise item.key(name).error("This is a second command in one item.", "Start it with `- `.")
             for other, _ in others:
                 if (
                     other in COMMANDS
