@@ -8,10 +8,10 @@ import { emitPatch, type Entry, entryAround } from '../graph/nodes';
 import { guarded } from '../guard';
 import { emit, flush, post } from '../link/outbox';
 import { renderer } from '../renderer';
-import { Unreachable } from '../renderer/types';
+import { Refused, Stale, Unreachable } from '../renderer/types';
 import { reaches } from '../sight/measure';
 import type { Act, Acted, Action, Point } from '../wire';
-import { confirmAim, Refused, Stale } from './aim';
+import { confirmAim } from './aim';
 import { drag, holdMs, tap } from './gestures';
 
 type Result = Omit<Acted, 'type' | 'id'>;

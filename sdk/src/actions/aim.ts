@@ -2,15 +2,10 @@
 import { closest, type Entry, entryAround, entryById } from '../graph/nodes';
 import { scrub } from '../privacy/secrets';
 import { renderer } from '../renderer';
-import type { Facts } from '../renderer/types';
+import { type Facts, Stale } from '../renderer/types';
 import { reaches } from '../sight/measure';
 import { Scene } from '../sight/scene';
 import type { Aim } from '../wire';
-
-/** Nothing was delivered, and looking again may find the target. */
-export class Stale extends Error {}
-/** It cannot be done. */
-export class Refused extends Error {}
 
 const TOLERANCE = 0.5;
 

@@ -44,6 +44,10 @@ export interface Launch {
   device?: string;
 }
 
+/** Nothing was delivered, and a later try may work. */
+export class Stale extends Error {}
+/** An action that cannot be done. */
+export class Refused extends Error {}
 /** An action that this renderer cannot deliver, but that real input could. */
 export class Unreachable extends Error {}
 

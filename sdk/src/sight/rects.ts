@@ -5,9 +5,15 @@ const SLIVER = 0.5;
 
 export const isEmpty = ([, , width, height]: Rect): boolean => width < SLIVER || height < SLIVER;
 export const area = ([, , width, height]: Rect): number => width * height;
-export const overlaps = (one: Rect, other: Rect): boolean => !isEmpty(intersect(one, other));
 export const rounded = (rect: Rect): Rect => rect.map((value) => Math.round(value * 100) / 100) as Rect;
 export const pointIn = ([x, y, width, height]: Rect, across: number, down: number): Point => [x + width * across, y + height * down];
+
+export function overlaps(one: Rect, other: Rect): boolean {
+  return (
+    Math.min(one[1] + one[3], other[1] + other[3]) - Math.max(one[1], other[1]) >= SLIVER &&
+    Math.min(one[0] + one[2], other[0] + other[2]) - Math.max(one[0], other[0]) >= SLIVER
+  );
+}
 
 export function intersect(one: Rect, other: Rect): Rect {
   const [x, y] = [Math.max(one[0], other[0]), Math.max(one[1], other[1])];

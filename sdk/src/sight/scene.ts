@@ -42,6 +42,8 @@ export class Scene {
   readonly keyboard = renderer.keyboard();
   readonly rect = memo<Rect>((view) => renderer.rect(view));
   readonly look = memo<Look>((view) => renderer.look(view));
+  private readonly zIndex = memo<number>((view) => this.look(view).zIndex);
+  private readonly opaque = memo<boolean>((view) => this.look(view).opaque);
   readonly children = memo<object[]>((view) => Array.from(renderer.children(view)));
 
   readonly surroundings: (view: object) => Surroundings = memo((view) => {
@@ -74,11 +76,12 @@ export class Scene {
     const covers: Cover[] = [];
     for (let own = view, parent = renderer.parent(own); parent; own = parent, parent = renderer.parent(own)) {
       const siblings = this.children(parent);
+      if (siblings.length === 1) continue;
       const ownPlace = siblings.indexOf(own);
-      const ownZ = this.look(own).zIndex;
+      const ownZ = this.zIndex(own);
       siblings.forEach((sibling, place) => {
         if (sibling === own || !this.mayReach(sibling, region, siblings.length)) return;
-        const { zIndex } = this.look(sibling);
+        const zIndex = this.zIndex(sibling);
         if (zIndex > ownZ || (zIndex === ownZ && place > ownPlace)) this.collectOpaque(sibling, region, covers);
       });
     }
@@ -95,7 +98,7 @@ export class Scene {
     if (!over && !children.length) return;
     const look = this.look(view);
     if (look.hidden || look.opacity < 1 || (!over && look.clipsX && look.clipsY)) return;
-    if (over && look.opaque) covers.push({ view, rect: intersect(this.rect(view), this.surroundings(view).clip) });
+    if (over && this.opaque(view)) covers.push({ view, rect: intersect(this.rect(view), this.surroundings(view).clip) });
     for (const child of children) if (this.mayReach(child, region, children.length)) this.collectOpaque(child, region, covers);
   }
 }

@@ -35,6 +35,8 @@ def mounted(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list
     if tests:
         # Text alone means the text itself. With another key it may be what a row or a button holds.
         through_children = any((selector.id, selector.role, selector.component, selector.label))
+        if not through_children:
+            nodes = [node for node in nodes if node.text or node.label or node.placeholder]
         found = [match for node in nodes if (match := _by_text(node, tests, sight, through_children))]
     else:
         found = [Match(node) for node in nodes]

@@ -3,6 +3,7 @@ import type { Point, Rect } from '../../wire';
 import type { Look, Scroller } from '../types';
 
 const SEE_THROUGH = /^rgba\(|\/|^transparent$/;
+const UPRIGHT = /^none$|^matrix\([^,]+, 0, 0,/;
 
 export function rect(element: Element): Rect {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -21,7 +22,8 @@ function zIndex(element: Element, style: CSSStyleDeclaration): number {
 
 export function look(element: Element): Look {
   const style = getComputedStyle(element);
-  const { display, overflowX, overflowY } = style;
+  const { display, overflow } = style;
+  const [overflowX, overflowY = overflowX] = overflow.split(' ');
   // The body's overflow belongs to the viewport, and inline boxes clip nothing.
   const canClip = element !== document.body && element !== document.documentElement && display !== 'inline' && display !== 'contents';
   return {
@@ -32,8 +34,7 @@ export function look(element: Element): Look {
     detached: style.position === 'fixed',
     get opaque() {
       // The rect of a turned box, or of wrapped inline text, holds more than it paints.
-      const upright = style.transform === 'none' || /^matrix\([^,]+, 0, 0,/.test(style.transform);
-      return !SEE_THROUGH.test(style.backgroundColor) && upright && display !== 'inline';
+      return !SEE_THROUGH.test(style.backgroundColor) && display !== 'inline' && UPRIGHT.test(style.transform);
     },
     get zIndex() {
       return zIndex(element, style);

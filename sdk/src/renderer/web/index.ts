@@ -1,10 +1,11 @@
 // The web: react-native-web's DOM.
-import { type Launch, type Renderer, Unreachable } from '../types';
+import { type Launch, type Renderer, Stale, Unreachable } from '../types';
 import { showAlert } from './alert';
 import { animations, hurry, looping, watchStyles } from './animations';
 import { describe } from './describe';
 import { hitTest, look, modal, rect, scrollBy, scroller } from './geometry';
 import { blur, edit, focus, pressKey } from './keyboard';
+import { spareDevToolsWork } from './lean';
 import { listen } from './listen';
 import { guardTouch, touch } from './touch';
 
@@ -34,6 +35,7 @@ export const webRenderer: Renderer<Element> = {
     listen(events);
     watchStyles(events);
     hideDevTools();
+    if (__DEV__) spareDevToolsWork();
   },
   // Only the web device's own browser is driven, so no token is ever part of a web bundle.
   launch: () => (globalThis as { __SQUIGGLE__?: Launch }).__SQUIGGLE__ ?? null,
@@ -77,6 +79,7 @@ export const webRenderer: Renderer<Element> = {
   back() {
     // Escape is what calls a Modal's `onRequestClose` on the web.
     if (!modal()) return false;
+    if (modal()!.role !== 'dialog') throw new Stale('a modal is still opening or closing');
     pressKey('Escape');
     return true;
   },
