@@ -14,7 +14,7 @@ from squiggle.flow.problems import FileError, did_you_mean, named
 from squiggle.flow.scope import Scope
 
 # Listing fields evaluates their annotations, and each step of a run is written once for its title.
-_fields = cache(msgspec.structs.fields)
+_fields: Callable[[Any], tuple[msgspec.structs.FieldInfo, ...]] = cache(msgspec.structs.fields)
 
 
 @dataclass
