@@ -14,7 +14,6 @@ from squiggle.model.errors import SquiggleError
 from squiggle.store.recording_format import SUFFIX
 from squiggle.store.recordings import Recording, RecordingWriter, is_live, recording_error
 
-DEFAULT_MAX_MB = 200
 RUN_ID = re.compile(r"\d{8}-\d{6}-\d{3}-[0-9a-f]{6}")
 _NAME = re.compile(r"\w[\w. +@-]*(?<! )")
 _MAX_NAME_BYTES = 200
@@ -43,7 +42,7 @@ def _is_name(name: str) -> bool:
 class Recordings:
     """The `recordings` folder in `squiggle_dir`. A file named by a run id is unnamed, and may be trimmed."""
 
-    def __init__(self, squiggle_dir: Path, max_mb: float = DEFAULT_MAX_MB) -> None:
+    def __init__(self, squiggle_dir: Path, max_mb: float = float("inf")) -> None:
         self.dir = squiggle_dir / "recordings"
         self.max_mb = max_mb
 
