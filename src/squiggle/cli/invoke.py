@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from squiggle.cli.output import Output
+from squiggle.host.call import call_of
 from squiggle.host.run import run_operation
 from squiggle.model.errors import ExitCode
 from squiggle.model.results import Update
@@ -16,6 +17,9 @@ from squiggle.ops.operation import Input, Operation, exit_code_of
 
 
 def invoke(operation: Operation, given: Input, shared: Mapping[str, Any]) -> ExitCode:
+    cwd, env = Path.cwd(), dict(os.environ)
+    if operation.redirects:
+        operation, given, cwd, *_ = call_of(operation.name, given, cwd, env, lambda _update: None)
     module_name, _, function_name = operation.view.partition(":")
     view = import_module(f"squiggle.cli.views.{module_name}")
     follow = getattr(view, "follow", None)
@@ -33,7 +37,7 @@ def invoke(operation: Operation, given: Input, shared: Mapping[str, Any]) -> Exi
             if follow:
                 follow(output.terminal, update)
 
-        result = run_operation(operation.name, given, cwd=Path.cwd(), env=dict(os.environ), emit=emit)
+        result = run_operation(operation.name, given, cwd=cwd, env=env, emit=emit)
         # The verdict stands even if nobody reads to the end.
         with suppress(BrokenPipeError):
             output.result(result)

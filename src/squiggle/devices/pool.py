@@ -76,6 +76,11 @@ class DevicePool:
         reserved.enter_context(lease(device.id, f"{self._project.root}, until `squiggle down` is run there"))
         self._reserved[key] = reserved
 
+    async def release(self, request: DeviceRequest) -> None:
+        async with self._opening:
+            if (key := lease_key(self._project, request)) in self._devices:
+                await self._close(key)
+
     async def _close(self, key: str) -> None:
         with self._reserved.pop(key, ExitStack()):
             await self._devices.pop(key)[1].close()

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from squiggle.host.benches import Benches
-from squiggle.host.call import Call, Emit, deadline_of
+from squiggle.host.call import Call, Emit, call_of
 from squiggle.host.client import NoRelay, RelayCall
 from squiggle.host.execute import execute, in_thread, on_this_loop
 from squiggle.host.faults import as_error
 from squiggle.model.errors import SquiggleError
-from squiggle.ops.catalogue import operations
 from squiggle.ops.operation import Input
 from squiggle.project.app import Project
 
@@ -34,7 +33,7 @@ class AsyncHost:
     ) -> Any:
         """Every failure is a SquiggleError. A cancelled call ends once the device is free."""
         try:
-            return await self._run(Call(operations()[name], given, cwd, env, emit, deadline_of(given)))
+            return await self._run(call_of(name, given, cwd, env, emit))
         except SquiggleError:
             raise
         except Exception as fault:

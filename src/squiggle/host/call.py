@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from squiggle.model.durations import parse_duration
 from squiggle.model.errors import ExitCode, SquiggleError
 from squiggle.model.results import Update
+from squiggle.ops.catalogue import operation_named
 from squiggle.ops.context import Context
 from squiggle.ops.operation import Input, Operation, ProjectInput
 
@@ -63,6 +64,15 @@ class Call(NamedTuple):
         return Context(
             cwd=self.cwd, env=self.env, emit=self.emit, bench=bench, in_relay=in_relay, stop_relay=_stop_relay
         )
+
+
+def call_of(name: str, given: Input, cwd: Path, env: Mapping[str, str], emit: Emit) -> Call:
+    """The call that is really made, which for `history rerun` is the past one."""
+    call = Call(operation_named(name), given, cwd, env, emit, deadline_of(given))
+    if not call.operation.redirects:
+        return call
+    name, given, cwd = resolve(call.operation.run)(call.context(), given)
+    return call_of(name, given, cwd, env, emit)
 
 
 def _stop_relay(project: "Project") -> bool:

@@ -14,7 +14,7 @@ from squiggle.host.faults import encodable
 from squiggle.model.base import Record
 from squiggle.model.errors import DeviceError, ExitCode, SquiggleError
 from squiggle.model.results import Update
-from squiggle.ops.catalogue import operations
+from squiggle.ops.catalogue import operation_named
 
 
 class Frame(Record, tag=str.lower, kw_only=True):
@@ -46,7 +46,7 @@ class Run(Frame, kw_only=True):
         )
 
     def call(self, emit: Emit) -> Call:
-        operation = operations()[self.operation]
+        operation = operation_named(self.operation)
         given = msgspec.json.decode(self.given, type=operation.input)
         env = {os.fsdecode(name): os.fsdecode(value) for name, value in self.env}
         return Call(operation, given, Path(os.fsdecode(self.cwd)), env, emit, self.deadline)

@@ -6,8 +6,7 @@ from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
 
-from squiggle.host.call import Call, Emit, deadline_of, resolve
-from squiggle.ops.catalogue import operations
+from squiggle.host.call import Emit, call_of, resolve
 from squiggle.ops.operation import Input
 
 
@@ -15,7 +14,7 @@ def run_operation(
     name: str, given: Input, *, cwd: Path, env: Mapping[str, str], emit: Emit = lambda _update: None
 ) -> Any:
     """Return the operation's result. Each way of running is imported only once it is the one taken."""
-    call = Call(operations()[name], given, cwd, env, emit, deadline_of(given))
+    call = call_of(name, given, cwd, env, emit)
     project = None
     if call.operation.live:
         from squiggle.host.client import NoRelay, RelayCall
@@ -24,7 +23,7 @@ def run_operation(
         with suppress(NoRelay):
             return RelayCall(call, project).run()
     elif call.deadline is None and not iscoroutinefunction(function := resolve(call.operation.run)):
-        return function(call.context(), given)
+        return function(call.context(), call.given)
 
     from squiggle.host.direct import run_direct
 

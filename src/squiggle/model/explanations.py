@@ -169,6 +169,12 @@ ERRORS = {
         "It is refused, because moving it onto the screen would press some other control. "
         "Add a scrollUntilVisible step before it, or run with --auto-scroll.",
     ),
+    "E_INCOMPLETE": Entry(
+        ExitCode.USAGE,
+        "Part of a suite has no result",
+        "A suite was stopped before all of its flows had ended, or a slice is missing from a merged report. "
+        "The results that are there stand, but the whole cannot pass.",
+    ),
     "E_SYSTEM": Entry(
         ExitCode.USAGE,
         "The operating system refused",

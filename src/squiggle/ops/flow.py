@@ -14,6 +14,7 @@ from squiggle.ops.catalogue.flow import RunFlow
 from squiggle.ops.catalogue.options import RunInput
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
+from squiggle.ops.remember import remembered
 from squiggle.ops.variables import variables
 from squiggle.project.app import Project
 from squiggle.store.library import Recordings
@@ -40,6 +41,17 @@ async def run_flow(context: Context, given: RunFlow) -> RunResult:
     if given.record is not None:
         Recordings(project.dir).check_name(given.record, force=given.force)
     options = replace(run_options(given), record=given.record, force=given.force)
+    return await play(context, project, flow, given, options)
+
+
+async def play(
+    context: Context, project: Project, flow: Flow, given: RunInput, options: RunOptions
+) -> RunResult:
+    """Run a flow wherever the app is, and keep that in the history."""
     request = device_request(project, given, context)
-    async with context.workbench.hold(project, request, context.report, start=False) as app:
-        return await run.run_flow(app, project, flow, options, context.emit)
+    with remembered(context, project, "flow", flow.name, given) as memo:
+        async with context.workbench.hold(project, request, context.report, start=False) as app:
+            result = await run.run_flow(app, project, flow, options, context.emit)
+        memo.flow_ended(result)
+        memo.ended(result.run_id, result.status, [(flow, result)], app.state.secrets.texts)
+    return result

@@ -49,6 +49,8 @@ class Operation(Struct, frozen=True, kw_only=True):
     live: bool = False
     # It starts a relay when none is up. That relay stays only if the operation succeeds.
     starts_relay: bool = False
+    # Its function returns the name, the input and the folder of another operation, which runs in its place.
+    redirects: bool = False
 
     @property
     def help(self) -> str:

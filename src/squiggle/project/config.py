@@ -55,7 +55,10 @@ class Settings(Section, kw_only=True):
     bundle_id: Annotated[Text | None, _about("The iOS bundle identifier or Android package.")] = None
     udid: Annotated[Text | None, _about("The simulator's UDID or the Android device's serial.")] = None
     flows_dir: Annotated[Text, _about("Where flows live, relative to the app.")] = ".squiggle/flows"
-    shards: Annotated[int, Meta(ge=1, le=64), _about("How many devices share a suite.")] = 1
+    shards: Annotated[
+        Annotated[int, Meta(ge=1, le=64)] | None,
+        _about("How many devices share a suite. Default: one browser context, or every booted simulator."),
+    ] = None
     relay: Annotated[bool, _about("Run commands in the relay when one is up.")] = True
     clear_state: Annotated[
         bool | None, _about("Wipe the app's stored data before each flow of a suite. Default: on the web.")

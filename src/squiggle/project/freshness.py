@@ -53,13 +53,13 @@ def fingerprint(root: Path, workspace_root: Path) -> Fingerprint:
         babel_plugin = (packages / "squiggle-rn/babel.js", *packages.glob("squiggle-rn/plugin/*.js"))
         for path in (*named, *babel_plugin, *(packages / mark for mark in _INSTALL_MARKS)):
             try:
-                settings[str(path)] = _stamp(path.stat())
+                settings[str(path)] = stamp(path.stat())
             except OSError:
                 continue
     return Fingerprint(walk.stamps, settings)
 
 
-def _stamp(status: os.stat_result) -> Stamp:
+def stamp(status: os.stat_result) -> Stamp:
     # The change time gives away a save that kept the size and put the modification time back.
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
@@ -107,7 +107,7 @@ class _Walk:
                     if entry.name not in skipped:
                         folders.append(os.path.realpath(entry) if entry.is_symlink() else entry.path)
                 elif _SOURCE.search(entry.name):
-                    self.stamps[entry.path] = _stamp(entry.stat())
+                    self.stamps[entry.path] = stamp(entry.stat())
             except OSError:
                 continue  # Deleted since it was listed, or a dangling link.
         return folders

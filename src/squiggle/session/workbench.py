@@ -82,6 +82,13 @@ class Workbench:
         finally:
             self._users -= 1
 
+    async def release(self, request: DeviceRequest) -> None:
+        """Close the device, unless a run holds it."""
+        key = lease_key(self.project, request)
+        if self._pool and key not in self._held:
+            self._apps.pop(key, None)
+            await self._pool.release(request)
+
     async def _open(self, key: str, request: DeviceRequest, report: Report) -> LiveApp:
         device = await (await self.pool()).get(request, report)
         if key in self._apps and self._apps[key][1].device is device:

@@ -16,3 +16,12 @@ def operations() -> dict[str, Operation]:
         for operation in getattr(import_module(f"{__name__}.{family}"), "OPERATIONS", ())
     )
     return {operation.name: operation for operation in sorted(found, key=lambda each: each.name)}
+
+
+def operation_named(name: str) -> Operation:
+    """Also finds the one behind the Python API, which is no command."""
+    if name in operations():
+        return operations()[name]
+    from squiggle.ops.catalogue._python import SERVE
+
+    return {SERVE.name: SERVE}[name]

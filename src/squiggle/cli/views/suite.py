@@ -1,0 +1,136 @@
+"""A suite: a line for each flow as it ends, then the failures and the verdict."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from squiggle.cli.terminal import Mark, Terminal
+from squiggle.cli.text import Span, Style, count, duration
+from squiggle.cli.views.run import show_failure
+from squiggle.model.results import RunResult, Update
+from squiggle.model.suite import FlowStatus, SuiteFlow, SuiteFlowEnded, SuiteStarted, Trouble, headline
+from squiggle.ops.catalogue.suites import SuiteResult
+
+_LOOKS: dict[FlowStatus, tuple[Mark, str, Style]] = {
+    "fail": ("fail", "failed", "bad"),
+    "error": ("warn", "without a verdict", "warn"),
+    "needs-agent": ("needs-agent", "in need of an agent", "warn"),
+    "flaky": ("flaky", "flaky", "warn"),
+    "skipped": ("skipped", "skipped", "dim"),
+    "pass": ("pass", "passed", "good"),
+}
+
+
+def follow(terminal: Terminal, update: Update) -> None:
+    if isinstance(update, SuiteStarted):
+        devices = f"{update.devices} devices" if update.devices > 1 else None
+        shard = f"slice {update.shard.index}/{update.shard.count}" if update.shard else None
+        title = Span(count(len(update.flows), "flow"), "strong")
+        terminal.line(title, "  ", terminal.details(f"on {update.device}", devices, shard))
+    elif isinstance(update, SuiteFlowEnded):
+        with _commands_off(terminal, update.result.status != "pass"):
+            _show_line(terminal, update.result)
+
+
+def show(terminal: Terminal, result: SuiteResult) -> None:
+    with _commands_off(terminal, result.status != "pass"):
+        for flow in result.flows:
+            if flow.status != "pass" and (flow.error is None or flow.error != result.error):
+                _show_details(terminal, flow)
+    _show_verdict(terminal, result)
+    if result.status == "fail":
+        terminal.suggest("squiggle flows --last-failed")
+    if _on_github():
+        from squiggle.store.github import annotations
+
+        for line in annotations(result.flows, Path(terminal.path(".")).resolve(), os.environ):
+            terminal.line(line)
+
+
+def show_merged(terminal: Terminal, result: SuiteResult) -> None:
+    with _commands_off(terminal, result.status != "pass"):
+        for flow in result.flows:
+            _show_line(terminal, flow)
+    _show_verdict(terminal, result)
+
+
+def show_trouble(terminal: Terminal, trouble: Trouble) -> None:
+    first, _, rest = trouble.message.partition("\n")
+    terminal.status("fail", Span(first, "strong"))
+    for text in filter(None, (rest, trouble.remedy)):
+        terminal.block(text, prefix="  ")
+
+
+def _show_line(terminal: Terminal, flow: SuiteFlow) -> None:
+    why = None if flow.status == "pass" else headline(flow)
+    if flow.status == "flaky":
+        why = f"flaky: passed on run {len(flow.retried) + 1}"
+    room = max(30, terminal.abilities.width - len(flow.flow) - 18)
+    terminal.status(
+        _LOOKS[flow.status][0],
+        Span(f"{duration(flow.duration_ms):>7}  ", "dim"),
+        Span(flow.flow, "bad" if flow.status == "fail" else "plain"),
+        "  ",
+        terminal.details(
+            f"round {flow.round}" if flow.round > 1 else None, why and terminal.shorten(why, room)
+        ),
+        indent=2,
+    )
+
+
+def _show_details(terminal: Terminal, flow: SuiteFlow) -> None:
+    if flow.status == "skipped":
+        return None
+    _, word, style = _LOOKS[flow.status]
+    terminal.line()
+    terminal.line(Span(flow.flow, "strong"), Span(f"  {word}", style))
+    if flow.error:
+        return show_trouble(terminal, flow.error)
+    run: RunResult = flow.retried[-1] if flow.status == "flaky" else flow
+    for step in run.steps:
+        if step.status in ("fail", "needs-agent"):
+            show_failure(terminal, step)
+    terminal.line()
+    if run.screenshot:
+        terminal.image(run.screenshot, "screenshot")
+    files = (("recording ", run.recording), ("run", run.run_file))
+    terminal.fields([(label, Span(terminal.path(path), "dim")) for label, path in files if path])
+
+
+def _show_verdict(terminal: Terminal, result: SuiteResult) -> None:
+    terminal.line()
+    noted: dict[str, list[str]] = {}
+    for flow in result.flows:
+        for note in flow.notes:
+            noted.setdefault(note, []).append(flow.flow)
+    for note, names in noted.items():
+        whose = names[0] if len(set(names)) == 1 else count(len(set(names)), "flow")
+        terminal.status("info", Span(f"{whose}: ", "dim"), note)
+    if result.error:
+        show_trouble(terminal, result.error)
+    counts = Counter(flow.status for flow in result.flows)
+    tally = [
+        Span(f"{counts[status]} {word}", style)
+        for status, (_, word, style) in _LOOKS.items()
+        if counts[status]
+    ]
+    parts = [part for each in tally for part in (", ", each)][1:] or ["This slice has no flows"]
+    took = "" if result.duration_ms is None else f" in {duration(result.duration_ms)}"
+    terminal.status(_LOOKS[result.status][0], *parts, took)
+
+
+def _on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+@contextmanager
+def _commands_off(terminal: Terminal, needed: bool = True) -> Iterator[None]:
+    """GitHub's runner obeys lines of the log, and a failure quotes the app."""
+    token = os.urandom(8).hex() if needed and _on_github() else None
+    if token:
+        terminal.line(f"::stop-commands::{token}")
+    yield
+    if token:
+        terminal.line(f"::{token}::")

@@ -1,0 +1,24 @@
+"""Keeping what a prerequisite has stored, and starting from it."""
+
+from squiggle.engine.attempt import Attempt
+from squiggle.engine.device_state import prepare_launch
+from squiggle.engine.registry import handles
+from squiggle.engine.resting import come_to_rest
+from squiggle.engine.suite.opening import Restore, SaveState
+
+
+@handles(SaveState)
+async def save_state(attempt: Attempt, step: SaveState) -> None:
+    # An app writes its session some time after it shows it.
+    await come_to_rest(attempt)
+    attempt.check_app()
+    step.saved.state = await attempt.app.device.save_state()
+
+
+@handles(Restore)
+async def restore(attempt: Attempt, step: Restore) -> None:
+    app, state = attempt.app, step.saved.state
+    assert state is not None, "a flow is skipped when its prerequisite has failed"
+    with attempt.phase("launch"):
+        await prepare_launch(attempt, step)
+        await app.restart(lambda: app.device.restore_state(state, attempt.report), attempt.report)

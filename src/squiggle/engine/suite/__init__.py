@@ -1,0 +1,1 @@
+"""Many flows over one or more devices."""

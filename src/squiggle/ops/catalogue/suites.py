@@ -1,0 +1,146 @@
+"""Suites, their reports, and running a flow on every save."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from squiggle.model.errors import ExitCode
+from squiggle.model.results import RunResult, Update
+from squiggle.model.suite import Slice, SuiteFlow, SuiteStatus, Trouble
+from squiggle.ops.catalogue.options import RunInput
+from squiggle.ops.operation import Input, Operation, Verdict, argument, option
+
+JUnit = Annotated[str | None, option("Write the results as JUnit XML.", metavar="FILE")]
+
+
+class RunFlows(RunInput, kw_only=True):
+    """Run a suite of flows, each on a freshly launched app.
+
+    A flow that another calls is run by itself only if it is named, or has an included tag.
+
+    Example: squiggle flows --include-tags smoke --shards 4 --junit results.xml
+    """
+
+    paths: Annotated[
+        list[str], argument("Folders, files or flows' names. Default: the app's flows.", metavar="PATH")
+    ] = []
+    include_tags: Annotated[list[str], option("Run only flows with one of these tags.", metavar="A,B")] = []
+    exclude_tags: Annotated[list[str], option("Leave out flows with one of these tags.", metavar="A,B")] = []
+    last_failed: Annotated[bool, option("Run only the flows whose last run here did not pass.")] = False
+    config: Annotated[
+        str | None, option("A Maestro config to use in place of the folder's own.", metavar="FILE")
+    ] = None
+    retries: Annotated[
+        int,
+        Meta(ge=0, le=100),
+        option("Run a failed flow up to N more times. A pass is then flaky.", metavar="N"),
+    ] = 0
+    repeat: Annotated[int, Meta(ge=1, le=1000), option("Run each flow N times.", metavar="N")] = 1
+    shards: Annotated[
+        Annotated[int, Meta(ge=1, le=64)] | None,
+        option(
+            "Share the flows among N devices. Default: the config's `shards`, or else one browser context "
+            "or every booted simulator.",
+            metavar="N",
+        ),
+    ] = None
+    clone_from: Annotated[
+        str | None, option("Make the other shards' simulators from this one.", metavar="UDID")
+    ] = None
+    shard: Annotated[str | None, option("Run only slice I of N, for one job of a matrix.", metavar="I/N")] = (
+        None
+    )
+    junit: JUnit = None
+    record: Annotated[
+        str | None, option("Keep each flow's recording, as NAME-<flow's file>.", metavar="NAME")
+    ] = None
+    force: Annotated[bool, option("Replace the recordings that have the names given by --record.")] = False
+
+
+class SuiteResult(Verdict, kw_only=True):
+    status: SuiteStatus
+    # None for a merged report.
+    suite_id: str | None = None
+    duration_ms: float | None = None
+    shard: Slice | None = None
+    # The file that each result was appended to as it came.
+    run_file: str | None = None
+    # Why some flows have no result.
+    error: Trouble | None = None
+    flows: list[SuiteFlow]
+
+    def exit_code(self) -> ExitCode:
+        if self.status == "error":
+            troubles = (self.error, *(flow.error for flow in self.flows))
+            return next((each.exit_code for each in troubles if each), ExitCode.USAGE)
+        return {"fail": ExitCode.FAILED, "needs-agent": ExitCode.NEEDS_AGENT}.get(self.status, ExitCode.OK)
+
+
+class MergeReports(Input, kw_only=True):
+    """Join the results of a suite's slices into one report.
+
+    A slice that is missing or was cut short keeps the report from passing.
+
+    Example: squiggle report merge slices/ --junit results.xml
+    """
+
+    paths: Annotated[
+        list[str],
+        argument("What `flows` printed with --json or --events, or folders that hold that.", metavar="PATH"),
+    ]
+    junit: JUnit = None
+
+
+class Watch(RunInput, kw_only=True):
+    """Run a flow, and again whenever the app or a flow is saved, until Ctrl-C.
+
+    Example: squiggle watch checkout
+    """
+
+    flow: Annotated[str, argument("A flow's name or path.")]
+
+
+class FilesSaved(Update, tag="watch.change", kw_only=True):
+    files: list[str]
+
+
+class WatchRan(Update, tag="watch.run", kw_only=True):
+    """It has a result or an error."""
+
+    result: RunResult | None = None
+    error: Trouble | None = None
+
+
+class Watched(Verdict, kw_only=True):
+    runs: int
+    last: RunResult | None
+
+    def exit_code(self) -> ExitCode:
+        return ExitCode.INTERRUPTED
+
+
+OPERATIONS = (
+    Operation(
+        name="flows",
+        input=RunFlows,
+        result=SuiteResult,
+        run="squiggle.ops.flows:run_flows",
+        view="suite:show",
+        live=True,
+    ),
+    Operation(
+        name="report merge",
+        input=MergeReports,
+        result=SuiteResult,
+        run="squiggle.ops.report_merge:merge",
+        view="suite:show_merged",
+    ),
+    Operation(
+        name="watch",
+        input=Watch,
+        result=Watched,
+        run="squiggle.ops.watch:watch",
+        view="watch:show",
+        live=True,
+    ),
+)

@@ -1,0 +1,231 @@
+"""`squiggle flows`."""
+
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from squiggle.devices.base import DeviceRequest
+from squiggle.engine.suite.crew import Crew, Item, Job
+from squiggle.engine.suite.devices import shard_requests
+from squiggle.engine.suite.selection import Chain, Chooser, parse_slice, split_tags, take_slice
+from squiggle.flow.walk import flow_steps
+from squiggle.model.errors import SquiggleError
+from squiggle.model.results import Notice, Update
+from squiggle.model.suite import (
+    Planned,
+    Slice,
+    SuiteEnded,
+    SuiteFlow,
+    SuiteFlowEnded,
+    SuiteStarted,
+    Trouble,
+    suite_status,
+)
+from squiggle.ops.catalogue.suites import RunFlows, SuiteResult
+from squiggle.ops.context import Context
+from squiggle.ops.devices import device_request
+from squiggle.ops.flow import read_flow, run_options
+from squiggle.ops.remember import remembered
+from squiggle.ops.variables import variables
+from squiggle.project.app import Project
+from squiggle.store.github import append_summary
+from squiggle.store.history import History
+from squiggle.store.junit import JUnitFile
+from squiggle.store.library import Recordings, new_run_id
+
+# What a flow that has never passed here is taken to last, by its steps.
+_GUESSED_STEP_MS = 150
+_MOST_NAMED = 8
+
+
+async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
+    began, project = time.monotonic(), context.project(given)
+    chains, shard = _select(context, project, given)
+    first = _first_device(context, project, given)
+    jobs = _plan(context, project, given, chains, first.kind)
+    items = [item for job in jobs for item in job.items]
+    requests = await _devices(context, project, given, first, len(jobs))
+    start = SuiteStarted(
+        suite_id=new_run_id(),
+        device=first.kind,
+        devices=len(requests),
+        shard=shard,
+        flows=[Planned(flow=each.blank.flow, file=each.blank.file, round=each.blank.round) for each in items],
+    )
+    flows = start.unfinished()
+    junit = JUnitFile(context.cwd / given.junit, flows, project.root) if given.junit else None
+    if junit:
+        junit.write()
+    run_file = project.dir / "runs" / f"{start.suite_id}.suite.jsonl"
+    run_file.parent.mkdir(exist_ok=True)
+    subject = " ".join(given.paths)
+    with (
+        run_file.open("ab", buffering=0) as lines,
+        remembered(context, project, "flows", subject, given) as memo,
+    ):
+
+        def log(update: Update) -> None:
+            lines.write(msgspec.json.encode(update) + b"\n")
+            context.emit(update)
+
+        def on_result(index: int, result: SuiteFlow) -> None:
+            # On disk before anyone hears of it, so that no kill loses a result that was shown.
+            flows[index] = result
+            if junit:
+                junit.update(index, result)
+                junit.write()
+            memo.flow_ended(result)
+            log(SuiteFlowEnded(index=index, result=result))
+
+        crew = Crew(
+            bench=context.workbench,
+            project=project,
+            options=replace(run_options(given), flags_win=False, force=given.force),
+            retries=given.retries,
+            emit=context.emit,
+            on_result=on_result,
+        )
+        log(start)
+        error = None
+        try:
+            if stopped := await crew.run(_longest_first(jobs, chains * given.repeat, project), requests):
+                # With nothing learned, it is an error like any other command's.
+                if not any(item.failed or (item.result and item.result.run_id) for item in items):
+                    raise stopped
+                error = Trouble.of(stopped)
+                crew.give_up_all(error)
+        finally:
+            append_summary(flows, error.message if error else None, context.env)
+        status, duration_ms = suite_status(flows, error), round((time.monotonic() - began) * 1000, 1)
+        memo.ended(
+            start.suite_id, status, ((each.flow, flows[each.index]) for each in items), crew.secrets.texts
+        )
+        log(SuiteEnded(suite_id=start.suite_id, status=status, duration_ms=duration_ms, error=error))
+    return SuiteResult(
+        status=status,
+        suite_id=start.suite_id,
+        duration_ms=duration_ms,
+        shard=shard,
+        run_file=_relative(run_file, project),
+        error=error,
+        flows=flows,
+    )
+
+
+def _relative(path: Path, project: Project) -> str:
+    return str(path).removeprefix(f"{project.root}/")
+
+
+def _select(context: Context, project: Project, given: RunFlows) -> tuple[list[Chain], Slice | None]:
+    wanted_slice = parse_slice(given.shard) if given.shard is not None else None
+    chooser = Chooser(
+        project=project,
+        overrides=variables(given.env),
+        environ=context.env,
+        include_tags=split_tags(given.include_tags),
+        exclude_tags=split_tags(given.exclude_tags),
+        config=context.cwd / given.config if given.config else None,
+    )
+    choice = chooser.choose(given.paths, context.cwd)
+    for warning in choice.warnings:
+        context.emit(Notice(message=warning))
+    chains, shard = choice.chains, None
+    if given.last_failed:
+        if wanted_slice:
+            raise SquiggleError(
+                "--last-failed differs between machines, so it cannot be sliced.", "Leave out it or --shard."
+            )
+        failed = History(project.local_dir).failed_flows()
+        # A subflow that was run by name, and failed, is run again.
+        every = [*chains, *(Chain((entry,)) for entry in choice.subflows)]
+        chains = [
+            each for each in every if any(_relative(entry.path, project) in failed for entry in each.entries)
+        ]
+        if not chains:
+            raise SquiggleError("None of these flows failed in its last run.", "Leave out --last-failed.")
+    elif choice.subflows:
+        names = [entry.name for entry in choice.subflows]
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        context.emit(
+            Notice(message=f"Run only where other flows call them: {', '.join(names[:_MOST_NAMED])}{more}.")
+        )
+    if wanted_slice:
+        chains, shard = take_slice(chains, *wanted_slice, project.root)
+    return chains, shard
+
+
+def _plan(
+    context: Context, project: Project, given: RunFlows, chains: Sequence[Chain], device: str
+) -> list[Job]:
+    """Every file is loaded here, so that a fault in any stops the suite before its first step."""
+    loaded = {
+        entry: read_flow(entry.path, project, given, context) for each in chains for entry in each.entries
+    }
+    jobs, index, names = [], 0, set[str]()
+    for number in range(1, given.repeat + 1):
+        for chain in chains:
+            jobs.append(Job([], chain.continue_on_failure))
+            for entry in chain.entries:
+                flow, file = loaded[entry], _relative(entry.path, project)
+                blank = SuiteFlow(flow=flow.name, file=file, device=device, status="error", round=number)
+                record = None if given.record is None else _recording_name(given, entry.path, project, names)
+                jobs[-1].items.append(Item(index, flow, blank, record))
+                index += 1
+    return jobs
+
+
+def _recording_name(given: RunFlows, path: Path, project: Project, taken: set[str]) -> str:
+    name = stem = "-".join([given.record or "", *re.findall(r"\w+", path.stem[:40])])
+    copies = 1
+    while name.casefold() in taken:
+        copies += 1
+        name = f"{stem}-{copies}"
+    taken.add(name.casefold())
+    Recordings(project.dir).check_name(name, force=given.force)
+    return name
+
+
+def _longest_first(jobs: Sequence[Job], chains: Sequence[Chain], project: Project) -> list[Job]:
+    """So that no device is left with a long flow when the others are done."""
+    known = {}
+    with suppress(SquiggleError):
+        known = dict(History(project.local_dir).durations())
+
+    def length(item: Item) -> float:
+        return known.get(item.blank.file) or _GUESSED_STEP_MS * sum(1 for _ in flow_steps(item.flow))
+
+    ranked = sorted(
+        zip(jobs, chains, strict=True),
+        key=lambda pair: (not pair[1].ordered, -sum(map(length, pair[0].items))),
+    )
+    return [job for job, _ in ranked]
+
+
+def _first_device(context: Context, project: Project, given: RunFlows) -> DeviceRequest:
+    if given.clone_from is None:
+        return device_request(project, given, context)
+    if given.device not in (None, "ios") or given.udid not in (None, given.clone_from):
+        raise SquiggleError(
+            "--clone-from names the iOS simulator to run on.", "Leave out --device and --udid."
+        )
+    return device_request(project, replace(given, device="ios", udid=given.clone_from), context)
+
+
+async def _devices(
+    context: Context, project: Project, given: RunFlows, first: DeviceRequest, jobs: int
+) -> list[DeviceRequest]:
+    asked = given.shards or project.config.shards
+    wanted = min(asked, jobs) if asked else 1 if jobs <= 1 else None
+    requests = await shard_requests(project, first, wanted, context.env, clone=given.clone_from is not None)
+    if wanted and len(requests) < wanted:
+        remedy = "Boot more, or pass --clone-from." if first.kind == "ios" else "Start more emulators."
+        cause = "A UDID names one device." if first.udid else remedy
+        context.emit(
+            Notice(message=f"The suite runs on {len(requests)} of the {wanted} devices asked for. {cause}")
+        )
+    return requests[:jobs]

@@ -1,0 +1,110 @@
+"""Keeping a command in the history, without its secrets."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from squiggle.flow.scope import UNKNOWN, looks_secret
+from squiggle.flow.walk import flow_steps
+from squiggle.model.errors import SquiggleError
+from squiggle.model.history import PastRun
+from squiggle.model.results import RunResult
+from squiggle.model.steps import Flow, Type
+from squiggle.ops.catalogue.options import RunInput
+from squiggle.ops.context import Context
+from squiggle.ops.variables import variables
+from squiggle.project.app import Project
+from squiggle.store.history import History
+
+
+class Memo:
+    """The history is a convenience, so no trouble with it fails a run."""
+
+    def __init__(self, project: Project, run: PastRun, env: dict[str, str]) -> None:
+        self._project, self._env = project, env
+        self._history = History(project.local_dir)
+        self._began = time.monotonic()
+        self._failed: set[str] = set()
+        self.run = run
+        with suppress(SquiggleError):
+            self.run = self._history.add(run)
+
+    def flow_ended(self, result: RunResult) -> None:
+        # One bad round of --repeat is enough.
+        if result.status not in ("pass", "flaky"):
+            self._failed.add(result.file)
+        pass_ms = result.duration_ms if result.status == "pass" else None
+        with suppress(SquiggleError):
+            self._history.note_flow(result.file, failed=result.file in self._failed, pass_ms=pass_ms)
+
+    def ended(
+        self, run_id: str, status: str, ran: Iterable[tuple[Flow, RunResult]], secrets: Sequence[str]
+    ) -> None:
+        """`secrets` are those that the devices came to know. Only now can a variable be known to be none."""
+        doubtful = {*secrets, *(text for flow, result in ran for text in self._doubtful(flow, result))}
+        public = {
+            name: value
+            for name, value in self._env.items()
+            if not looks_secret(name)
+            and not (value and any(UNKNOWN in text or value in text or text in value for text in doubtful))
+        }
+        self.run.input |= {"env": [f"{name}={value}" for name, value in public.items()]} if public else {}
+        self.run.withheld = [name for name in self._env if name not in public]
+        self.run.run_id, self.run.status = run_id, status
+
+    def close(self) -> None:
+        self.run.duration_ms = round((time.monotonic() - self._began) * 1000, 1)
+        with suppress(SquiggleError):
+            self._history.update(self.run)
+
+    def _doubtful(self, flow: Flow, result: RunResult) -> Iterator[str]:
+        """Text that was never typed may have been meant for a secure input."""
+        yield from flow.secrets
+        if result.status == "pass" and all(step.status == "pass" for step in result.steps):
+            return
+        typings = [step for step in result.steps if step.kind == "type"]
+        typed = {(step.file, step.line) for step in typings if step.status == "pass"}
+        typed -= {(step.file, step.line) for step in typings if step.status != "pass"}
+        for step in flow_steps(flow):
+            place = step.file.removeprefix(f"{self._project.root}/"), step.line
+            if isinstance(step, Type) and step.text and place not in typed:
+                yield step.text
+
+
+@contextmanager
+def remembered(
+    context: Context, project: Project, command: str, subject: str, given: RunInput
+) -> Iterator[Memo]:
+    env = variables(given.env)
+    run = PastRun(
+        started_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        command=command,
+        subject=subject,
+        cwd=os.path.relpath(context.cwd, project.root),
+        input=_given_fields(given),
+        withheld=list(env),
+    )
+    memo = Memo(project, run, env)
+    try:
+        yield memo
+    except SquiggleError:
+        memo.run.status = "error"
+        raise
+    finally:
+        memo.close()
+
+
+def _given_fields(given: RunInput) -> dict[str, Any]:
+    def default(field: msgspec.structs.FieldInfo) -> Any:
+        return field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+
+    return {
+        field.encode_name: getattr(given, field.name)
+        for field in msgspec.structs.fields(given)
+        if field.name not in ("env", "app_dir") and getattr(given, field.name) != default(field)
+    }

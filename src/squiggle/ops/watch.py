@@ -1,0 +1,113 @@
+"""`squiggle watch`."""
+
+import asyncio
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from squiggle.flow.find import find_flow, flow_files
+from squiggle.flow.problems import FileError
+from squiggle.flow.walk import flow_steps
+from squiggle.model.errors import SquiggleError
+from squiggle.model.results import RunResult
+from squiggle.model.steps import Flow
+from squiggle.model.suite import Trouble
+from squiggle.ops.catalogue.suites import FilesSaved, Watch, Watched, WatchRan
+from squiggle.ops.context import Context
+from squiggle.ops.flow import play, read_flow, run_options
+from squiggle.project.app import Project
+from squiggle.project.freshness import fingerprint, stamp
+
+# The files are looked at with the same walk that decides whether a bundle is stale, so the two never
+# disagree. In a large workspace the pause grows, to keep that to a tenth of a core.
+_LEAST_PAUSE_SECONDS = 0.03
+_PAUSE_PER_WALK = 9
+_MOST_NAMED = 20
+
+Stamps = dict[str, object]
+
+
+async def watch(context: Context, given: Watch) -> Watched:
+    project = context.project(given)
+    path = find_flow(given.flow, context.cwd, project.flows_dir)
+    watched = Watched(runs=0, last=None)
+    files = {str(path)}
+
+    async def run(flow: Flow | SquiggleError) -> None:
+        outcome: RunResult | SquiggleError
+        try:
+            outcome = (
+                flow
+                if isinstance(flow, SquiggleError)
+                else await play(context, project, flow, given, run_options(given))
+            )
+        except SquiggleError as error:
+            outcome = error
+        if isinstance(outcome, SquiggleError):
+            context.emit(WatchRan(error=Trouble.of(outcome)))
+        else:
+            watched.runs, watched.last = watched.runs + 1, outcome
+            context.emit(WatchRan(result=outcome))
+
+    def load() -> Flow | SquiggleError:
+        try:
+            flow = read_flow(path, project, given, context)
+        except FileError as error:
+            files.add(error.file)
+            return error
+        files.update(step.file for step in flow_steps(flow))
+        return flow
+
+    try:
+        while True:
+            before = _stamps(project, files)
+            flow = load()
+            # The files that loading has just led to are watched from now on.
+            before = _own_stamps(project, files) | before
+            running = asyncio.create_task(run(flow))
+            try:
+                saved = await _next_save(project, files, before, running)
+            finally:
+                # A run of the old code is of no more use.
+                running.cancel()
+                await asyncio.wait([running])
+            context.emit(
+                FilesSaved(files=[os.path.relpath(each, project.root) for each in saved[:_MOST_NAMED]])
+            )
+    except asyncio.CancelledError:
+        # Ctrl-C is how watching is meant to end, but --timeout is still reported as such.
+        if given.timeout:
+            raise
+        return watched
+
+
+async def _next_save(
+    project: Project, files: Iterable[str], before: Stamps, running: "asyncio.Task[None]"
+) -> list[str]:
+    while True:
+        began = time.process_time()
+        now = _stamps(project, files)
+        if now != before:
+            return sorted(file for file in now.keys() | before.keys() if now.get(file) != before.get(file))
+        await asyncio.sleep(
+            max(_LEAST_PAUSE_SECONDS, min(2, (time.process_time() - began) * _PAUSE_PER_WALK))
+        )
+        if running.done():
+            running.result()
+
+
+def _stamps(project: Project, files: Iterable[str]) -> Stamps:
+    code = fingerprint(project.root, project.workspace_root)
+    return {**code.sources, **code.settings, **_own_stamps(project, files)}
+
+
+def _own_stamps(project: Project, files: Iterable[str]) -> Stamps:
+    """Flows, and the scripts beside them, which no bundle is built from."""
+    paths = {*map(Path, files), *flow_files(project.flows_dir), *project.flows_dir.rglob("*.js")}
+    stamps: Stamps = {}
+    for path in paths:
+        with suppress(OSError):
+            stamps[str(path)] = stamp(path.stat())
+    return stamps
