@@ -106,9 +106,8 @@ def nearest(selector: Selector, graph: Graph) -> list[NearMatch]:
 
     def likeness(node: Node) -> float:
         best = 0.0
-        for text in filter(
-            None, (node.test_id, node.text, node.label, node.placeholder, *node.components[:1])
-        ):
+        names = node.components if selector.component else ()
+        for text in filter(None, (node.test_id, node.text, node.label, node.placeholder, *names)):
             for matcher in matchers:
                 matcher.set_seq1(text.casefold()[:100])
                 if matcher.real_quick_ratio() > max(best, _LEAST_ALIKE) and matcher.quick_ratio() > best:

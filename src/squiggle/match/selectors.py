@@ -71,13 +71,15 @@ def visible(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list
 
 
 def all_visible(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list[Match]:
-    # Every box is asked for, with no short cut, so that one probe measures them all.
-    seen = [
-        match
-        for match in mounted(selector, sight, doubtful=doubtful)
-        if min([sight.sees(node) for node in (match.node, *match.witnesses)])
-    ]
+    seen = [match for match in mounted(selector, sight, doubtful=doubtful) if _can_be_seen(match, sight)]
     return _in_reading_order(_distinct(seen, selector, sight.graph), sight)
+
+
+def _can_be_seen(match: Match, sight: Sight) -> bool:
+    """Some of its text may be scrolled away or covered, but none of it may be hidden."""
+    # Every box is asked for, with no short cut, so that one probe measures them all.
+    own, *texts = [sight.box(node).unseen for node in (match.node, *match.witnesses)]
+    return own is None and (not texts or (None in texts and not {"hidden", "transparent"} & set(texts)))
 
 
 def existing(selector: Selector, sight: Sight, *, doubtful: bool = False) -> list[Match]:

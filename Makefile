@@ -1,0 +1,69 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SHOP := examples/shop
+HOST := tests/native/host
+BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[a-z]*.py)))
+
+.PHONY: demo test lint test-slow test-outside bench generate app browser tools
+
+## Run the example's checkout flow.
+demo: app
+	$(BIN)/squiggle flow checkout --app-dir $(SHOP) --device web
+
+## Run the tests. Those marked slow or outside have the two targets below.
+test: app tools
+	$(BIN)/pytest -m 'not slow and not outside' --durations=15
+
+## Soaks and other long checks.
+test-slow: app tools
+	$(BIN)/pytest -m 'slow and not outside'
+
+## Install apps that others wrote, and drive them.
+test-outside: app tools
+	$(BIN)/pytest -m outside
+
+lint: .venv/.installed node_modules/.package-lock.json $(SHOP)/node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx eslint .
+	npx tsc --project .
+	npx tsc --project $(SHOP)
+
+## Every benchmark, one after another. `make bench BENCHMARKS=flows` runs one.
+bench: app tools
+	set -e; for name in $(BENCHMARKS); do echo "## $$name"; $(BIN)/python -m benchmarks.$$name; done
+
+## Write the files that are made from the Python model.
+generate: .venv/.installed
+	$(BIN)/python scripts/generate_wire.py
+	$(BIN)/python scripts/generate_commands.py
+
+app: .venv/.installed $(SHOP)/node_modules/squiggle-rn/.copied browser
+	$(BIN)/python -m compileall -q src
+
+browser: .venv/.installed
+	$(BIN)/python scripts/ensure_browser.py
+
+tools: node_modules/.package-lock.json $(HOST)/node_modules/.package-lock.json
+	sh scripts/ensure_actionlint.sh
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		--constraint constraints.txt --editable . --group dev
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci
+
+# npm copies the SDK once, and would not notice an edit.
+$(SHOP)/node_modules/squiggle-rn/.copied: $(SHOP)/node_modules/.package-lock.json $(shell find sdk -type f)
+	rm -rf $(@D)
+	cp -R sdk $(@D)
+	touch $@

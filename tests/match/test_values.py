@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from squiggle.folds.values import changed
+from squiggle.match.values import MISSING, at_path, equals, path_parts, satisfies
+from squiggle.model.events import Change
+from squiggle.model.secrets import Secrets
+from squiggle.model.steps import Comparison
+
+
+@pytest.mark.parametrize(
+    ("actual", "written", "same"),
+    [
+        (7, "007", True), ("007", "007", True), ("7", "007", False), (1.1, "1.10", True), ("1.1", "1.10", False),
+        (False, "false", True), (False, "0", False), (1, "true", False), (None, "null", True), (0, "", False),
+        ([1, "a"], ["1", "a"], True), ({"a": 1, "b": 2}, {"a": "1"}, False), ("‹redacted›", "‹redacted›", False),
+    ],
+)  # fmt: skip
+def test_equals_takes_the_type_of_the_value(actual, written, same):
+    assert equals(actual, written) is same
+
+
+@given(
+    st.one_of(st.integers(-(2**53), 2**53), st.floats(allow_nan=False, allow_infinity=False), st.booleans())
+)
+def test_a_value_equals_itself_as_written(value):
+    assert equals(value, json.dumps(value))
+
+
+def test_bounds_hold_for_numbers_only():
+    assert satisfies(3, Comparison(min=3, max=3))
+    assert not any(satisfies(value, Comparison(min=0)) for value in ("3", True, None, [], -1))
+
+
+def test_paths():
+    state = {"items": [{"name": "Mug"}], "token": "‹redacted›"}
+    assert at_path(state, path_parts("items[0].name")) == at_path(state, path_parts("items.0.name")) == "Mug"
+    assert at_path(state, path_parts("items.length")) == 1
+    assert at_path(state, path_parts("items.1")) is MISSING
+    assert at_path(state, path_parts("token.length")) == "‹redacted›"
+
+
+def test_a_change_leaves_the_old_value_alone():
+    before = {"cart": {"items": [1, 2], "code": "A"}}
+    after = changed(before, [Change(("cart", "items", "1"), 5), Change(("cart", "code"), removed=True)])
+    assert (before, after) == ({"cart": {"items": [1, 2], "code": "A"}}, {"cart": {"items": [1, 5]}})
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="‹›[]"), min_size=7, max_size=20))
+def test_a_mask_reads_back_only_with_the_secret(secret):
+    secrets = Secrets()
+    secrets.add([secret])
+    mask = f"‹secret 0:{len(secret.encode('utf-16-le')) // 2}›"
+    assert secrets.reveal(f"[{mask}]") == f"[{secret}]"
+    assert Secrets().reveal(mask) == mask
+    assert secrets.scrub(f"[{secret}]") == "[‹secret›]"
