@@ -280,11 +280,12 @@ def run(device, words):
             return f"{device.app.pid}\n"
         case ["cat", path] if device.app and path == f"/proc/{device.app.pid}/status":
             return Path(path).read_bytes()
-        case ["cat" | "sha256sum" as tool, path]:
+        case ["cat" | "ls" | "sha256sum" as tool, path]:
             if path not in device.files:
                 raise Failure(1, f"{tool}: {path}: No such file or directory")
             content = device.files[path]
-            return content if tool == "cat" else f"{hashlib.sha256(content).hexdigest()}  {path}\n"
+            digest = hashlib.sha256(content).hexdigest()
+            return {"cat": content, "ls": f"{path}\n", "sha256sum": f"{digest}  {path}\n"}[tool]
         case ["rm", "-f", path]:
             device.files.pop(path, None)
         case ["screencap", "-p"]:

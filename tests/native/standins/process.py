@@ -21,6 +21,7 @@ class AppProcess:
 
     def __init__(self, world, platform, data, *, bundle=None, showing="", link=None, arguments=(), env=None):
         self.platform = platform
+        self.bundle = bundle
         self.showing = showing
         self.arguments = list(arguments)
         self.link = link

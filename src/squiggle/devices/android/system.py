@@ -71,7 +71,7 @@ class Video:
     async def start(self) -> None:
         await self._adb.shell("rm", "-f", _VIDEO)
         self._recorder = asyncio.ensure_future(self._adb.shell("screenrecord", _VIDEO, seconds=200))
-        while not self._recorder.done() and (await self._adb.attempt("sha256sum", _VIDEO)).status != 0:
+        while not self._recorder.done() and (await self._adb.attempt("ls", _VIDEO)).status != 0:
             await asyncio.sleep(0.02)
         if self._recorder.done():
             self._recorder.result()

@@ -1,6 +1,7 @@
 """An installed app on a simulator or phone, kept on the code that is on disk."""
 
 import asyncio
+import time
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +16,9 @@ from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import Project
 from squiggle.project.metro import Metro, Metros
 from squiggle.project.workspace import installed_package
+
+# A diagnosis ends the wait for an app to connect, so a guess comes only after a slow start would have ended.
+_SLOW_START_SECONDS = 20
 
 
 class Installed(Struct, frozen=True):
@@ -77,6 +81,7 @@ class NativeDevice(Device):
         self._bundled: tuple[Metro | None, int] | None = None
         self._loaded: tuple[Metro | None, int] | None = None
         self._lacks_sdk = False
+        self._started_at = 0.0
 
     @abstractmethod
     async def _boot(self, report: Report) -> None: ...
@@ -179,8 +184,10 @@ class NativeDevice(Device):
             return error.message
         if self._lacks_sdk:
             return "The app's bundle does not hold the Squiggle SDK. Run `squiggle init` to add it."
-        if self.installed.kind == "release":
-            return "A release build holds the SDK only if it was bundled with squiggle-rn/metro.js."
+        if self.installed.kind == "release" and time.monotonic() - self._started_at > _SLOW_START_SECONDS:
+            return (
+                "If it has never connected: a release build needs squiggle-rn/metro.js as its Metro config."
+            )
         return None
 
     async def _tree_feature(self) -> Feature:
@@ -197,7 +204,7 @@ class NativeDevice(Device):
     async def _run(self, report: Report) -> None:
         arguments, self._arguments, self._loaded = self._arguments, {}, None
         await self._start(arguments, report)
-        self._loaded = self._bundled
+        self._loaded, self._started_at = self._bundled, time.monotonic()
 
     def _build_changed(self) -> bool:
         build = self._setting.request.app
