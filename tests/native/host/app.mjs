@@ -25,8 +25,6 @@ export class App {
   global = newRuntime();
   loop = new Loop((error) => this.threw(error));
   #callable = new Map();
-  #rejections = new Map();
-  #rejectionTracker = null;
 
   constructor(host) {
     this.host = host;
@@ -55,7 +53,7 @@ export class App {
         hasPromise: () => true,
         useEngineQueue: () => true,
         getRuntimeProperties: () => ({}),
-        enablePromiseRejectionTracker: (options) => (this.#rejectionTracker = options),
+        enablePromiseRejectionTracker: (options) => this.#trackRejections(options),
       }),
       // Hermes has these, and V8 leaves them to its embedder.
       TextEncoder,
@@ -98,16 +96,15 @@ export class App {
     this.global.ErrorUtils.reportFatalError(error);
   }
 
-  // Hermes waits before it calls a rejection unhandled, and less long for a programming error.
-  rejected(error, promise) {
-    const delay = ['TypeError', 'ReferenceError', 'RangeError'].includes(error?.name) ? 100 : 2000;
-    const report = () => this.loop.post(() => this.#rejectionTracker?.onUnhandled(0, error));
-    this.#rejections.set(promise, setTimeout(report, delay));
-  }
-
-  handled(promise) {
-    clearTimeout(this.#rejections.get(promise));
-    this.#rejections.delete(promise);
+  // As Hermes does: hooks on Promise start and stop a timer of the app's, which is shorter for a programming error.
+  #trackRejections({ onUnhandled }) {
+    const { global } = this;
+    const timers = new WeakMap();
+    global.Promise._B = (promise) => global.clearTimeout(timers.get(promise));
+    global.Promise._C = (promise, error) => {
+      const delay = ['TypeError', 'ReferenceError', 'RangeError'].includes(error?.name) ? 100 : 2000;
+      timers.set(promise, global.setTimeout(onUnhandled.bind(null, 0, error), delay));
+    };
   }
 
   call(module, method, ...args) {

@@ -40,8 +40,8 @@ const host = {
   },
 };
 
-process.on('unhandledRejection', (error, promise) => host.app.rejected(error, promise));
-process.on('rejectionHandled', (promise) => host.app.handled(promise));
+process.on('unhandledRejection', (error, promise) => host.app.global.Promise._C?.(promise, error));
+process.on('rejectionHandled', (promise) => host.app.global.Promise._B?.(promise));
 // An error in a microtask has no native frame above it to catch it.
 process.on('uncaughtException', (error) => host.app.threw(error));
 serveControl(host);

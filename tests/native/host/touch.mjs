@@ -29,6 +29,15 @@ function hitTest(view, point) {
   return view.behaviour.partAt?.(view, point) ?? view;
 }
 
+/** Content follows what is left of a drag after the slop. An inverted list is a mirrored one. */
+function follow(scroller, from, dx, dy) {
+  const travel = (distance, axis) => {
+    const mirrored = scroller.props.transform?.some((step) => (step[axis] ?? step.scale) < 0);
+    return Math.sign(distance) * Math.max(Math.abs(distance) - SLOP, 0) * (mirrored ? -1 : 1);
+  };
+  scroller.behaviour.commands.scrollTo(scroller, from.x - travel(dx, 'scaleX'), from.y - travel(dy, 'scaleY'));
+}
+
 export class Finger {
   #touch = null;
 
@@ -38,7 +47,7 @@ export class Finger {
 
   down(point) {
     const { alerts, keyboard, tree } = this.app;
-    this.#touch = { start: point, last: point };
+    this.#touch = { start: point };
     if (alerts.length) {
       this.#touch.tapped = alertButtons(this.app).find((button) => contains(button.frame, point))?.press;
       return;
@@ -68,7 +77,7 @@ export class Finger {
         touch.scroller.behaviour.beginDrag(touch.scroller);
       }
     }
-    touch.scroller?.behaviour.commands.scrollTo(touch.scroller, touch.from.x - dx, touch.from.y - dy, false);
+    if (touch.scroller) follow(touch.scroller, touch.from, dx, dy);
     this.#send('topTouchMove', point);
   }
 
