@@ -52,6 +52,7 @@ export interface Node {
   role?: string;
   components?: string[];
   source?: string;
+  caller?: string;
   pressable?: boolean;
   input?: boolean;
   secure?: boolean;

@@ -4,6 +4,7 @@ import { Alert } from 'react-native';
 import { addEntry, type Entry, setChildren } from '../graph/nodes';
 import { setOverlay } from '../graph/walk';
 import { guarded } from '../guard';
+import { emit } from '../link/outbox';
 import { renderer } from '../renderer';
 import { onConfigure, settings } from '../settings';
 
@@ -27,6 +28,14 @@ export function answerAlert(button: Entry): boolean {
   return answer !== undefined;
 }
 
+/** Wraps what a button does when a person, and not a flow, presses it. */
+function reported<Args extends unknown[]>(text: string, press?: (...args: Args) => void): (...args: Args) => void {
+  return (...args) => {
+    emit({ type: 'interaction', kind: 'answer', key: text });
+    press?.(...args);
+  };
+}
+
 function showFirst(): void {
   shown?.erase();
   shown = undefined;
@@ -44,7 +53,8 @@ function showFirst(): void {
   const texts = [title, message].flatMap((text) => (text ? [addEntry({ text: String(text) })] : []));
   const answers = new Map(buttons.map(({ text, press }) => [addEntry({ text, role: 'button', pressable: true }), press]));
   setChildren(entry, [...texts, ...answers.keys()]);
-  shown = { entry, answers, erase: renderer.showAlert(title, message, buttons) };
+  const drawn = buttons.map(({ text, press }) => ({ text, press: reported(text, press) }));
+  shown = { entry, answers, erase: renderer.showAlert(title, message, drawn) };
   setOverlay([entry]);
 }
 
@@ -53,7 +63,11 @@ export function watchAlerts(): void {
   const hold = guarded((args: Arguments) => {
     if (queue.push(args) === 1) showFirst();
   });
-  library.alert = (...args) => (settings.driven ? hold(args) : real(...args));
+  const watch = (...[title, message, given, options]: Arguments) => {
+    const buttons = given?.length ? given : [{ text: 'OK' }];
+    real(title, message, buttons.map((button) => ({ ...button, onPress: reported(button.text ?? 'OK', button.onPress) })), options);
+  };
+  library.alert = (...args) => (settings.driven ? hold(args) : (settings.watched ? watch : real)(...args));
   onConfigure(() => {
     if (settings.driven || !queue.length) return;
     const released = queue.splice(0);

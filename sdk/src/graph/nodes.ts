@@ -17,6 +17,7 @@ export interface Entry {
   facts: Facts;
   components?: string[];
   source?: string;
+  caller?: string;
   inactive?: boolean;
 }
 
@@ -79,7 +80,8 @@ export function addHost(fiber: Fiber): Entry {
   for (let above = fiber.return; above && !isHost(above); above = above.return) {
     const name = definitionOf(above)?.name;
     if (name && name !== entry.components?.[0]) (entry.components ??= []).unshift(name);
-    entry.source ??= placeOf(above);
+    if (entry.source) entry.caller = placeOf(above) ?? entry.caller;
+    else entry.source = placeOf(above);
     const navigation = sceneNavigation(above);
     if (navigation && !scenes.has(entry)) scenes.set(entry, navigation);
   }
@@ -144,6 +146,6 @@ export function emitPatch(): void {
   removed = [];
 }
 
-function toNode({ id, children, facts, components, source, inactive }: Entry): Node {
-  return { id, children: children.length ? children.map((child) => child.id) : undefined, ...facts, components, source, inactive };
+function toNode({ id, children, facts, components, source, caller, inactive }: Entry): Node {
+  return { id, children: children.length ? children.map((child) => child.id) : undefined, ...facts, components, source, caller, inactive };
 }

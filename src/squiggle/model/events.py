@@ -32,6 +32,8 @@ class Node(Part):
     components: tuple[str, ...] = ()
     # "file:line:column" of the JSX that made it, relative to the app's folder.
     source: str | None = None
+    # Likewise, where the outermost of `components` is used.
+    caller: str | None = None
     pressable: bool = False
     input: bool = False
     secure: bool = False
