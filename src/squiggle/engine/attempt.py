@@ -15,6 +15,7 @@ from squiggle.engine.settings import RunOptions, Settings
 from squiggle.match.sight import Sight
 from squiggle.match.urls import url_matches
 from squiggle.model import wire
+from squiggle.model.events import Node
 from squiggle.model.steps import Selector, Step
 from squiggle.session.app import LiveApp
 from squiggle.session.link import Disconnected
@@ -58,6 +59,8 @@ class Attempt:
     phases: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     waits: dict[str, int] = field(default_factory=dict)
+    # Told of the step's target just before the action is sent.
+    on_aim: Callable[[Node], None] = lambda _: None
 
     def __post_init__(self) -> None:
         self.restart_clock()

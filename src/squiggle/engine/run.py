@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import msgspec
 
+from squiggle.engine.healing.healer import Healer
 from squiggle.engine.needs import unsupported_steps
 from squiggle.engine.runner import Level, Runner
 from squiggle.engine.settings import RunOptions, Settings, timing_flags
@@ -52,9 +53,12 @@ async def run_flow(
             emit(update)
 
         runner = Runner(app, run_id, project.root, options, log)
+        runner.healer = Healer.of(app, project.root, flow, options, runner.relative)
         log(FlowStarted(run_id=run_id, flow=flow.name, device=app.device.platform))
         async with app.recording(writer, snapshot=not launches):
             status, duration_ms = await _play(runner, flow)
+        if runner.healer:
+            runner.notes += runner.healer.finish(passed=status == "pass")
         log(FlowFinished(run_id=run_id, flow=flow.name, status=status, duration_ms=duration_ms))
     follow_up(recordings, writer.path)
     return RunResult(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.healing.healer import Healer
 from squiggle.engine.needs import why_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, Handler
 from squiggle.engine.scripts import Scripts
@@ -44,6 +45,7 @@ class Runner:
         self.scripts = Scripts(app.device.platform, app.device.id)
         # Holds the end of a video that a step has started.
         self.filming = AsyncExitStack()
+        self.healer: Healer | None = None
         self._emit = emit
         self._renders: Counter[str] = Counter()
         # The last step is reported only once no late error can be laid at its door.
@@ -117,7 +119,10 @@ class Runner:
         try:
             # A step that the device or the user cuts short did not pass.
             result.status = "fail"
-            skipped = await handler(attempt, step)
+            if self.healer and not level.optional:
+                skipped = await self.healer.perform(attempt, step, handler, result)
+            else:
+                skipped = await handler(attempt, step)
             attempt.check_app()
             result.status = skipped or "pass"
         except StepFailed as error:

@@ -31,6 +31,10 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     continue_on_fail: bool = False
     # Frames or app timings are being judged, so no animation may be cut short.
     measuring: bool = False
+    # "auto" only proposes a heal under CI and in Maestro files. A run that is measuring never heals.
+    healing: Literal["off", "auto", "on"] = "off"
+    in_ci: bool = False
+    update_screenshots: bool = False
     record: str | None = None
     force: bool = False
 

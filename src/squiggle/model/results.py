@@ -13,6 +13,15 @@ class NearMatch(Record, kw_only=True):
     source: str | None = None
 
 
+class Healed(Record, kw_only=True):
+    """Selectors as a flow writes them."""
+
+    before: str
+    after: str
+    # Why it is the same control, such as "the same text and handler".
+    evidence: str
+
+
 class StepResult(Record, kw_only=True):
     index: int
     kind: str
@@ -33,6 +42,9 @@ class StepResult(Record, kw_only=True):
     notes: list[str] = []
     # Renders during the step, for the components that rendered most.
     renders: dict[str, int] = {}
+    healed: Healed | None = None
+    # The heal as a unified diff of the flow file, also where the run was not allowed to use it.
+    patch: str | None = None
 
 
 class RunResult(Record, kw_only=True):

@@ -1,5 +1,6 @@
 """`squiggle flow`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from squiggle.engine import run
 from squiggle.engine.settings import RunOptions
 from squiggle.flow.find import find_flow
 from squiggle.flow.load import load_flow
+from squiggle.model.errors import SquiggleError
 from squiggle.model.results import RunResult
 from squiggle.model.steps import Flow, FlowConfig
 from squiggle.ops.catalogue.flow import RunFlow
@@ -24,7 +26,11 @@ def read_flow(path: Path, project: Project, given: RunInput, context: Context) -
     return load_flow(path, overrides=variables(given.env), environ=context.env, flows_dir=project.flows_dir)
 
 
-def run_options(given: RunInput) -> RunOptions:
+def run_options(given: RunInput, env: Mapping[str, str]) -> RunOptions:
+    if given.heal and given.no_heal:
+        raise SquiggleError(
+            "--heal and --no-heal contradict each other.", "Give one of them.", code="E_USAGE"
+        )
     return RunOptions(
         delivery=given.delivery,
         flags=FlowConfig(
@@ -32,6 +38,9 @@ def run_options(given: RunInput) -> RunOptions:
         ),
         ignore_flow_config=given.ignore_flow_config,
         continue_on_fail=given.continue_on_fail,
+        healing="on" if given.heal else "off" if given.no_heal else "auto",
+        in_ci=env.get("CI", "").lower() not in ("", "0", "false"),
+        update_screenshots=given.update_screenshots,
     )
 
 
@@ -40,7 +49,7 @@ async def run_flow(context: Context, given: RunFlow) -> RunResult:
     flow = read_flow(find_flow(given.flow, context.cwd, project.flows_dir), project, given, context)
     if given.record is not None:
         Recordings(project.dir).check_name(given.record, force=given.force)
-    options = replace(run_options(given), record=given.record, force=given.force)
+    options = replace(run_options(given, context.env), record=given.record, force=given.force)
     return await play(context, project, flow, given, options)
 
 

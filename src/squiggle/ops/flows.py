@@ -85,7 +85,7 @@ async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
         crew = Crew(
             bench=context.workbench,
             project=project,
-            options=replace(run_options(given), flags_win=False, force=given.force),
+            options=replace(run_options(given, context.env), flags_win=False, force=given.force),
             retries=given.retries,
             emit=context.emit,
             on_result=on_result,

@@ -41,7 +41,7 @@ async def watch(context: Context, given: Watch) -> Watched:
             outcome = (
                 flow
                 if isinstance(flow, SquiggleError)
-                else await play(context, project, flow, given, run_options(given))
+                else await play(context, project, flow, given, run_options(given, context.env))
             )
         except SquiggleError as error:
             outcome = error

@@ -63,6 +63,9 @@ def show_failure(terminal: Terminal, step: StepResult) -> None:
         if values:
             terminal.line()
             terminal.fields([(f"{'' if row else label:10}", value) for row, value in enumerate(values)])
+    if step.patch:
+        terminal.line()
+        terminal.block(step.patch.rstrip("\n"), prefix="  ")
 
 
 def _show_verdict(terminal: Terminal, result: RunResult) -> None:

@@ -29,9 +29,17 @@ async def await_checks(attempt: Attempt, checks: Sequence[steps.Check]) -> None:
             raise StepFailed(f"the appearance is {found}")
         if isinstance(each, Truthy) and not each.holds:
             raise StepFailed(judge(each, Sight(attempt.app.state, None)).why)
-    checks = [each for each in checks if not isinstance(each, AppearanceIs | Truthy)]
-    if not checks:
-        return
+    in_graph = [each for each in checks if not isinstance(each, AppearanceIs | Truthy | steps.LooksLike)]
+    if in_graph:
+        await _await_in_graph(attempt, in_graph)
+    for each in checks:
+        if isinstance(each, steps.LooksLike):
+            from squiggle.engine.baselines import await_likeness
+
+            await await_likeness(attempt, each)
+
+
+async def _await_in_graph(attempt: Attempt, checks: Sequence[steps.Check]) -> None:
     at_rest = any(map(needs_rest, checks))
     # A frame that is being dropped is counted only when the next one comes.
     frames = any(isinstance(check, steps.DroppedFrames) for check in checks)

@@ -34,8 +34,14 @@ async def act_in_view(attempt: Attempt, find: Finder, send: Deliver, widen: Wide
         if await reveal(attempt, node):
             attempt.note("scrolled into view")
 
+    async def aimed(target: Target) -> str | None:
+        attempt.on_aim(target.node)
+        return await send(target)
+
     widen = widen or partial(native.unless_behind_alert, attempt)
-    return await act_on(attempt, find, send, scroll_to if attempt.settings.auto_scroll else None, widen=widen)
+    return await act_on(
+        attempt, find, aimed, scroll_to if attempt.settings.auto_scroll else None, widen=widen
+    )
 
 
 def _in_alert(attempt: Attempt, node: Node) -> bool:

@@ -27,6 +27,9 @@ class RunInput(DeviceInput, kw_only=True):
     direct_scroll: Annotated[bool, option("Scroll by setting the offset, with no gesture.")] = False
     continue_on_fail: Annotated[bool, option("Run the remaining steps after one fails.")] = False
     ignore_flow_config: Annotated[bool, option("Ignore the flow's `config:` block.")] = False
+    heal: Annotated[bool, option("Heal broken selectors under CI and in Maestro files too.")] = False
+    no_heal: Annotated[bool, option("Neither heal selectors nor remember their targets.")] = False
+    update_screenshots: Annotated[bool, option("Write the baselines that are missing or differ.")] = False
     timeout: Annotated[
         str | None, option("Stop the whole run after this long, such as 90s or 5m.", metavar="TIME")
     ] = None

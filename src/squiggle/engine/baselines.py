@@ -1,0 +1,99 @@
+"""The `screenshot` assert."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image, ImageChops
+
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.pictures import picture_of
+from squiggle.model.steps import LooksLike
+from squiggle.project.companions import companion
+from squiggle.project.files import read_if_present, write_atomically
+
+# Of 255, in any channel. Two renderings of one edge differ by less.
+_NOISE = 8
+_UPDATE = "run with --update-screenshots"
+
+
+async def await_likeness(attempt: Attempt, check: LooksLike) -> None:
+    name = check.name.removesuffix(".png")
+    usual = companion(attempt.root, "screenshots", attempt.step.file or "flow")
+    path = Path(check.baseline) if check.baseline else usual / f"{name}.{attempt.app.device.platform}.png"
+    shown, stored = _shown(attempt, path), read_if_present(path)
+    baseline, allowed = _decoded(stored) if stored else None, check.threshold or 0
+    picture = await _settled_picture(attempt, check)
+    if attempt.options.update_screenshots:
+        if baseline is None or _difference(baseline, picture)[0] > allowed:
+            write_atomically(path, await _steady(attempt, check, picture))
+            attempt.note(f"wrote the baseline {shown}")
+        return
+
+    def keep(kind: str, content: bytes) -> str:
+        write_atomically(file := attempt.folder / f"{name}.{kind}.png", content)
+        return _shown(attempt, file)
+
+    if baseline is None:
+        fault = "does not exist" if stored is None else "is not a picture"
+        raise StepFailed(f"the baseline {shown} {fault}. If {keep('actual', picture)} is right, {_UPDATE}")
+    while True:
+        share, mask, actual = _difference(baseline, picture)
+        if share <= allowed:
+            return
+        try:
+            # An image may still be loading, or a caret blinking.
+            await attempt.wait("the screen differs from its baseline")
+        except StepFailed as failure:
+            if failure.fatal:
+                raise
+            how = f"{share:.3%} of the pixels differ from {shown}, and {allowed:.3%} may"
+            if actual.size != baseline.size:
+                how = "the picture is {}×{}, and {} is {}×{}".format(*actual.size, shown, *baseline.size)
+            files = f"{keep('diff', _marked(actual, mask))} and {keep('actual', picture)}"
+            raise StepFailed(f"{how}. See {files}. If the change is meant, {_UPDATE}") from None
+        picture = await _settled_picture(attempt, check)
+
+
+async def _settled_picture(attempt: Attempt, check: LooksLike) -> bytes:
+    await attempt.settled(lambda _: None)
+    with attempt.phase("screenshot"):
+        return await picture_of(attempt, check.crop)
+
+
+async def _steady(attempt: Attempt, check: LooksLike, picture: bytes) -> bytes:
+    """A baseline that the screen does not show twice running could never be met."""
+    while True:
+        again, last = await _settled_picture(attempt, check), _decoded(picture)
+        if last and _difference(last, again)[0] <= (check.threshold or 0):
+            return again
+        picture = again
+        attempt.keep_trying("the screen keeps changing, so add a `crop` or a `threshold`")
+
+
+def _decoded(content: bytes) -> Image.Image | None:
+    try:
+        return Image.open(BytesIO(content)).convert("RGB")
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        return None
+
+
+def _difference(baseline: Image.Image, picture: bytes) -> tuple[float, Image.Image, Image.Image]:
+    """The share of pixels that differ, a mask of them, and the picture. Another size is past any threshold."""
+    actual = Image.open(BytesIO(picture)).convert("RGB")
+    red, green, blue = ImageChops.difference(baseline.crop((0, 0, *actual.size)), actual).split()
+    strongest = ImageChops.lighter(red, ImageChops.lighter(green, blue))
+    mask = strongest.point([255 * (level > _NOISE) for level in range(256)])
+    share = mask.histogram()[255] / (actual.width * actual.height)
+    return share if actual.size == baseline.size else float("inf"), mask, actual
+
+
+def _marked(actual: Image.Image, mask: Image.Image) -> bytes:
+    """The screen, faded, with what differs in red."""
+    faded = Image.blend(actual.convert("L").convert("RGB"), Image.new("RGB", actual.size, "white"), 0.7)
+    faded.paste("red", mask=mask)
+    faded.save(encoded := BytesIO(), "PNG")
+    return encoded.getvalue()
+
+
+def _shown(attempt: Attempt, path: Path) -> str:
+    return str(path).removeprefix(f"{attempt.root}/")

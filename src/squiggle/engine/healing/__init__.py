@@ -1,0 +1,1 @@
+"""Self-healing: remembering what actions act on, and mending a selector that an edit of the app broke."""

@@ -1,0 +1,253 @@
+"""One run's healing."""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.healing import patches
+from squiggle.engine.registry import Handler, S
+from squiggle.engine.settings import RunOptions
+from squiggle.engine.survey import parts_of
+from squiggle.flow.format import format_selector
+from squiggle.flow.nodes import read_text
+from squiggle.flow.repair import Edit, Unrepairable
+from squiggle.match.fingerprints import Controls, anchor_of
+from squiggle.match.healing import Cure, count_literals, find_cure, literals_of
+from squiggle.match.sight import Sight
+from squiggle.model import steps, wire
+from squiggle.model.errors import SquiggleError
+from squiggle.model.events import Node
+from squiggle.model.results import Healed, StepResult
+from squiggle.model.steps import Flow, Selector
+from squiggle.project.code import AppCode
+from squiggle.session.app import LiveApp
+from squiggle.store.fingerprints import Memory, Remembered, memory_path, read_memory, update_memory
+
+# The field that holds each action's target.
+_TARGETS: dict[type[steps.Step], str] = {
+    steps.Tap: "target",
+    steps.Type: "into",
+    steps.Swipe: "on",
+    steps.Drag: "start",
+}
+# One selector may mean several controls on a route, such as each "Next" of a wizard.
+_MOST_PER_SELECTOR = 4
+
+
+@dataclass
+class _Mend:
+    old: Selector
+    new: Selector
+    healed: Healed
+    edits: list[Edit] = field(default_factory=list)
+    patch: str | None = None
+    # Why the file cannot take it.
+    obstacle: str | None = None
+
+
+class Healer:
+    def __init__(
+        self, app: LiveApp, root: Path, flow: Flow, options: RunOptions, relative: Callable[[str], str]
+    ) -> None:
+        self._app, self._root, self._flow, self._options, self._relative = app, root, flow, options, relative
+        self._code = AppCode(root)
+        self._path = memory_path(root, flow.file, app.device.platform)
+        self._targets: list[Remembered] = []
+        self._screens: defaultdict[str, set[str]] = defaultdict(set)
+        self._mends: dict[tuple[str, int], _Mend] = {}
+
+    @classmethod
+    def of(
+        cls, app: LiveApp, root: Path, flow: Flow, options: RunOptions, relative: Callable[[str], str]
+    ) -> "Healer | None":
+        wanted = options.healing != "off" and not options.measuring and flow.file
+        return cls(app, root, flow, options, relative) if wanted else None
+
+    async def perform(
+        self, attempt: Attempt, step: S, handler: Handler[S], result: StepResult
+    ) -> Literal["skipped"] | None:
+        """Run the step's handler, and run it again on the same control if its selector finds nothing."""
+        name = _TARGETS.get(type(step))
+        selector: Selector | None = getattr(step, name) if name else None
+        # A position says nothing of which control is meant.
+        if not (name and selector and selector.span.digest) or selector.index is not None:
+            return await handler(attempt, step)
+        place = selector.span.file, selector.span.start
+        mend = self._mends.get(place)
+        if mend is None or mend.old != selector:
+            attempt.on_aim = lambda node: self._notice(selector, node)
+            try:
+                return await handler(attempt, step)
+            except StepFailed as failure:
+                cure = await self._look(attempt, selector) if failure.near == selector else None
+                if cure is None:
+                    raise
+                mend = self._plan(step, selector, cure)
+                self._refuse_unless_allowed(mend, failure, result)
+            attempt.restart_clock()
+        new = mend.new
+        attempt.on_aim = lambda node: self._notice(new, node)
+        skipped = await handler(attempt, replace(step, **{name: new}))
+        self._mends.setdefault(place, mend)
+        result.healed, result.patch = mend.healed, mend.patch
+        attempt.note(f"healed to {mend.healed.after}, which has {mend.healed.evidence}")
+        return skipped
+
+    def finish(self, *, passed: bool) -> list[str]:
+        """Write what a passing run has learned. Returns notes for its result."""
+        mends = list(self._mends.values())
+        for file in dict.fromkeys(mend.old.span.file for mend in mends):
+            self._save([mend for mend in mends if mend.old.span.file == file and not mend.obstacle], passed)
+        notes = [self._outcome(mend) for mend in mends]
+        if passed and (self._options.healing == "on" or not self._options.in_ci):
+            try:
+                self._remember([mend for mend in mends if mend.obstacle])
+            except SquiggleError as error:
+                notes.append(f"The fingerprints were not saved. {error.message}")
+        return notes
+
+    def _route(self) -> str:
+        return self._app.state.route.name if self._app.state.route else ""
+
+    def _written(self, selector: Selector) -> str:
+        return self._app.state.secrets.scrub(format_selector(selector))
+
+    def _notice(self, selector: Selector, node: Node) -> None:
+        # This runs once the action is on its way, before any of its effects is read, while the step only waits.
+        asyncio.get_running_loop().call_soon(self._take_fingerprint, selector, node)
+
+    def _take_fingerprint(self, selector: Selector, node: Node) -> None:
+        state = self._app.state
+        anchor = anchor_of(node, state) if state.graph.nodes.get(node.id) is node else None
+        if anchor is None or any(state.secrets.scrub(text) != text for text in literals_of(selector)):
+            return
+        key = file, written, route = (
+            self._relative(selector.span.file),
+            self._written(selector),
+            self._route(),
+        )
+        earlier = [each.control for each in self._targets if each.key == key]
+        if len(earlier) >= _MOST_PER_SELECTOR:
+            return
+        controls = Controls(state, self._code)
+        self._screens[route].update(controls.names())
+        if (control := controls.fingerprint(anchor)) and control not in earlier:
+            literals = count_literals(selector, control, self._code)
+            self._targets.append(
+                Remembered(file=file, selector=written, route=route, literals=literals, control=control)
+            )
+
+    async def _look(self, attempt: Attempt, selector: Selector) -> Cure | None:
+        try:
+            memory = read_memory(self._path)
+        except SquiggleError:
+            return None
+
+        def remembered() -> list[Remembered]:
+            key = self._relative(selector.span.file), self._written(selector), self._route()
+            return [each for each in memory.targets if each.key == key]
+
+        def read(sight: Sight) -> Cure | None:
+            if sight.layout is None:
+                return None
+            known = set(memory.screens.get(self._route(), ()))
+            found = (
+                find_cure(selector, t.control, t.literals, known, sight, self._code) for t in remembered()
+            )
+            cures = {cure.node.id: cure for cure in found if cure}
+            return cures.popitem()[1] if len(cures) == 1 else None
+
+        if not remembered():
+            return None
+        attempt.restart_clock()
+        try:
+            # On a screen that is still loading, the real control may be yet to come.
+            return await attempt.settled(read, wire.Probe(0, whole=True))
+        except StepFailed as failure:
+            if failure.fatal:
+                raise
+            return None
+
+    def _plan(self, step: steps.Step, old: Selector, cure: Cure) -> _Mend:
+        secrets = self._app.state.secrets
+        if isinstance(step, steps.Type) and (step.secret or cure.node.secure):
+            # The patch's line holds the text, which the step has not yet had reason to hide.
+            secrets = copy(secrets)
+            secrets.texts = [*secrets.texts, step.text]
+        healed = Healed(before=self._written(old), after=self._written(cure.selector), evidence=cure.evidence)
+        mend = _Mend(old, cure.selector, healed)
+        try:
+            mend.edits, patch = patches.plan(old, cure.selector, self._relative(old.span.file))
+            mend.patch = secrets.scrub(patch)
+        except Unrepairable as why:
+            mend.obstacle = str(why)
+        return mend
+
+    def _refuse_unless_allowed(self, mend: _Mend, failure: StepFailed, result: StepResult) -> None:
+        maestro = any(each.maestro and each.file == mend.old.span.file for each in _flows_in(self._flow))
+        if self._options.healing == "on" or not (self._options.in_ci or maestro):
+            return
+        result.patch = mend.patch
+        where = "under CI" if self._options.in_ci else "in a Maestro file"
+        raise StepFailed(
+            f"{failure.message}. {mend.healed.after} has {mend.healed.evidence}, "
+            f"but {where} only --heal lets a run use it",
+            near=failure.near,
+        )
+
+    def _save(self, mends: list[_Mend], passed: bool) -> None:
+        try:
+            if not passed:
+                raise Unrepairable("the flow did not pass")
+            if mends:
+                patches.apply(mends[0].old.span, [edit for mend in mends for edit in mend.edits])
+        except (Unrepairable, SquiggleError) as why:
+            for mend in mends:
+                mend.obstacle = why.message.rstrip(".") if isinstance(why, SquiggleError) else str(why)
+
+    def _outcome(self, mend: _Mend) -> str:
+        place = f"{self._relative(mend.old.span.file)}:{mend.old.span.line}"
+        change = f"{mend.healed.before} to {mend.healed.after}"
+        if mend.obstacle:
+            return f"{place} was not changed from {change}, because {mend.obstacle}."
+        return f"Healed {place}: changed {change}."
+
+    def _remember(self, unsaved: list[_Mend]) -> None:
+        if not self._targets:
+            return
+
+        @cache
+        def text_of(file: str) -> str:
+            with suppress(SquiggleError):
+                return read_text(self._root / file)
+            return ""
+
+        healed = {
+            (self._relative(m.old.span.file), m.healed.before) for m in self._mends.values() if not m.obstacle
+        }
+        unwritten = {mend.healed.after for mend in unsaved}
+
+        def still_used(target: Remembered) -> bool:
+            words = max(re.findall(r"\w+", target.selector.rpartition(": ")[2]), key=len, default="")
+            return target.key[:2] not in healed and words in text_of(target.file)
+
+        seen = Memory(
+            targets=[each for each in self._targets if each.selector not in unwritten],
+            # With its new names among the known ones, a control that is still to be mended never would be.
+            screens={} if unsaved else {route: sorted(names) for route, names in self._screens.items()},
+        )
+        update_memory(self._path, seen, still_used)
+
+
+def _flows_in(flow: Flow) -> list[Flow]:
+    return [part for part in parts_of(flow) if isinstance(part, Flow)]
