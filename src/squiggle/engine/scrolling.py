@@ -89,6 +89,20 @@ def _by_gesture(attempt: Attempt) -> bool:
 
 async def scroll_list(attempt: Attempt, listing: Listing, distance: float) -> Listing:
     """Move the offset by `distance`, and return the list as it then stands."""
+    goal = listing.state.offset + distance
+    while True:
+        moved = await _scroll_once(attempt, listing, goal - listing.state.offset)
+        sign = 1 if distance > 0 else -1
+        left = min((goal - moved.state.offset) * sign, moved.room(sign))
+        # A finger's stroke ends at the edge of the screen, so a long way takes several.
+        by_finger = attempt.app.device.platform != "web" and _by_gesture(attempt)
+        if not by_finger or left < SLACK or (moved.state.offset - listing.state.offset) * sign < SLACK:
+            return moved
+        attempt.restart_clock()
+        listing = moved
+
+
+async def _scroll_once(attempt: Attempt, listing: Listing, distance: float) -> Listing:
     node, graph = listing.node, attempt.app.state.graph
     if listing.state.locked:
         raise StepFailed(f"{locate(node.id, graph)} has scrolling turned off")
