@@ -1,6 +1,7 @@
 import contextlib
 
 import pytest
+from native.host.apps import native_shop
 from native.probe import served_probe
 from native.standins.world import World
 
@@ -26,3 +27,10 @@ def module_standins():
 def probe():
     with served_probe() as served:
         yield served
+
+
+@pytest.fixture(scope="session")
+def phone_shop():
+    """The example with the trap screens, on a warm relay with a simulator and an Android device."""
+    with native_shop() as app:
+        yield app
