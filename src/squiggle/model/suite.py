@@ -70,7 +70,7 @@ class SuiteStarted(Update, tag="suite.start", kw_only=True):
     flows: list[Planned]
 
     def unfinished(self) -> list[SuiteFlow]:
-        """What stands for each flow until it ends, so that a suite that is cut short never reads as a pass."""
+        """What stands for each flow until it ends, so that a suite cut short never reads as a pass."""
         return [
             SuiteFlow(
                 flow=each.flow,

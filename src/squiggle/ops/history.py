@@ -25,6 +25,10 @@ def recall(context: Context, given: Rerun) -> tuple[str, Input, Path]:
     past = next((run for run in runs if wanted in (run.id, run.run_id, "last")), None)
     if past is None:
         raise SquiggleError(f"The history has no run {wanted}.", "`squiggle history` lists the runs.")
+    if past.command == "python":
+        raise SquiggleError(
+            f"Run {past.id} was driven by Python code, {past.subject}.", "Run that code again."
+        )
     again = variables(given.env)
     if missing := [name for name in past.withheld if name not in again and name not in context.env]:
         raise SquiggleError(

@@ -11,7 +11,8 @@ _MARKS: dict[str, Mark] = {"pass": "pass", "fail": "fail", "flaky": "flaky", "ne
 
 def show(terminal: Terminal, result: PastRuns) -> None:
     if not result.runs:
-        return terminal.empty("No flow has been run here yet.", "squiggle flows")
+        terminal.empty("No flow has been run here yet.", "squiggle flows")
+        return
     terminal.table(
         [
             [

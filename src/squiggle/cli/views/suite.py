@@ -82,12 +82,13 @@ def _show_line(terminal: Terminal, flow: SuiteFlow) -> None:
 
 def _show_details(terminal: Terminal, flow: SuiteFlow) -> None:
     if flow.status == "skipped":
-        return None
+        return
     _, word, style = _LOOKS[flow.status]
     terminal.line()
     terminal.line(Span(flow.flow, "strong"), Span(f"  {word}", style))
     if flow.error:
-        return show_trouble(terminal, flow.error)
+        show_trouble(terminal, flow.error)
+        return
     run: RunResult = flow.retried[-1] if flow.status == "flaky" else flow
     for step in run.steps:
         if step.status in ("fail", "needs-agent"):

@@ -101,7 +101,8 @@ class Crew:
                 # A simulator that is gone may have been shut down on purpose.
                 spare = request.kind != "web" and self._working > 1
                 if station is None or spare or breaks >= _MOST_BREAKS:
-                    return self._retire(error)
+                    self._retire(error)
+                    return
                 await self.bench.release(request)
 
     def _retire(self, error: DeviceError) -> None:
@@ -158,7 +159,8 @@ class Crew:
         job.losses += 1
         if job.losses >= _MOST_LOSSES:
             self._abandon(job, "error", trouble=Trouble.of(error))
-            return self._end_job()
+            self._end_job()
+            return
         item.notes.append(f"It was started again, as its device broke: {error.message}")
         self.emit(Notice(message=f"{item.flow.name} will start again. {error.message}"))
         self._queue.appendleft(job)
@@ -181,10 +183,11 @@ class Crew:
 
     def _give_up(self, item: Item, status: FlowStatus, trouble: Trouble | None) -> None:
         if item.result:
-            return None
+            return
         # A failure that was seen stands, even if its retry could not be made.
         if item.failed:
-            return self._finish(item, item.failed.pop(), None)
+            self._finish(item, item.failed.pop(), None)
+            return
         item.result = replace(item.blank, status=status, error=trouble, notes=list(item.notes))
         self.on_result(item.index, item.result)
 

@@ -33,6 +33,8 @@ class Chain:
 @dataclass
 class Choice:
     chains: list[Chain] = field(default_factory=list)
+    # Every flow that was found, whatever its tags.
+    listed: list[Entry] = field(default_factory=list)
     # Left out because other flows call them.
     subflows: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -50,6 +52,12 @@ class Chooser:
     def choose(self, paths: Sequence[str], cwd: Path) -> Choice:
         """Each path is a folder, a file or a flow's name. An empty selection is an error."""
         places = [self._place(path, cwd) for path in paths] or [self.project.flows_dir]
+        choice = self.gather(places)
+        if not choice.chains:
+            raise self._nothing(places, choice)
+        return choice
+
+    def gather(self, places: Sequence[Path]) -> Choice:
         found = Choice()
         listed = [
             entry
@@ -61,7 +69,7 @@ class Chooser:
         taken = {
             os.path.realpath(each.path) for chain in found.chains if chain.ordered for each in chain.entries
         }
-        choice = Choice(warnings=found.warnings)
+        choice = Choice(listed=listed, warnings=found.warnings)
         for chain in found.chains:
             first = chain.entries[0]
             real = os.path.realpath(first.path)
@@ -74,8 +82,6 @@ class Chooser:
                     choice.subflows.append(first)
                 else:
                     choice.chains.append(chain)
-        if not choice.chains:
-            raise self._nothing(places, listed, choice)
         return choice
 
     def _place(self, path: str, cwd: Path) -> Path:
@@ -120,16 +126,16 @@ class Chooser:
         # Flows that only call each other stay in, so that loading them reports the cycle.
         return set().union(*(inner for caller, inner in calls.items() if caller not in called))
 
-    def _nothing(self, places: Sequence[Path], listed: Sequence[Entry], choice: Choice) -> SquiggleError:
+    def _nothing(self, places: Sequence[Path], choice: Choice) -> SquiggleError:
         where = ", ".join(map(str, places))
-        if not listed:
+        if not choice.listed:
             return SquiggleError(
                 f"There is no flow in {where}.", "Name a folder of flows, or write one there."
             )
         if choice.subflows:
             names = ", ".join(entry.name for entry in choice.subflows[:10])
             return SquiggleError(f"Only subflows are selected: {names}.", "Name their files to run them.")
-        tags = sorted({tag for entry in listed for tag in entry.tags})
+        tags = sorted({tag for entry in choice.listed for tag in entry.tags})
         hint = "".join(did_you_mean(tag, tags) for tag in self.include_tags if tag not in tags)
         return SquiggleError(
             f"The tags leave no flow of {where} to run.{hint}",

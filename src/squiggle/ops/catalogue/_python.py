@@ -46,7 +46,7 @@ class Look(Message):
 
 class End(Message, kw_only=True):
     # The caller's own code failed, which no step shows.
-    failure: str | None = None
+    failed: bool = False
 
 
 class Reply(Record, kw_only=True):

@@ -1,0 +1,161 @@
+"""The device's side of the Python API."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.handlers.driven import Driven
+from squiggle.engine.runner import Level
+from squiggle.engine.suite.isolation import undo
+from squiggle.engine.suite.station import Station
+from squiggle.engine.survey import refuse_unrunnable
+from squiggle.flow.find import find_flow
+from squiggle.flow.nodes import from_data
+from squiggle.flow.read import Reader
+from squiggle.flow.walk import all_steps
+from squiggle.match.outline import outline
+from squiggle.model.errors import SquiggleError
+from squiggle.model.results import RunResult
+from squiggle.model.steps import Flow, Mock, Step
+from squiggle.model.suite import Trouble
+from squiggle.ops.catalogue._python import Begin, DoStep, End, Look, Reply, Request, RunFile, Serve
+from squiggle.ops.catalogue.flow import RunFlow
+from squiggle.ops.catalogue.options import RunInput
+from squiggle.ops.catalogue.suites import RunFlows
+from squiggle.ops.context import Context
+from squiggle.ops.devices import device_request
+from squiggle.ops.flow import read_flow, run_options
+from squiggle.ops.remember import remembered
+from squiggle.ops.variables import variables
+
+Command = TypeVar("Command", bound=RunInput)
+
+_LONGEST_REQUEST = 64 << 20
+_REQUESTS: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
+
+
+async def serve(context: Context, given: Serve) -> None:
+    reader, writer = await asyncio.open_unix_connection(given.socket, limit=_LONGEST_REQUEST)
+    server = _Server(context, given, writer)
+    tasks = [asyncio.create_task(each) for each in (server.listen(reader), server.work())]
+    try:
+        # The caller hanging up ends whatever is under way.
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        writer.close()
+        if given.slot:
+            await context.workbench.release(server.request)
+
+
+class _Server:
+    def __init__(self, context: Context, given: Serve, writer: asyncio.StreamWriter) -> None:
+        self._context, self._given, self._writer = context, given, writer
+        self._project = context.project(given)
+        self.request = replace(device_request(self._project, given, context), slot=given.slot)
+        self._options = replace(run_options(given), flags_win=False)
+        self._requests: asyncio.Queue[Request] = asyncio.Queue()
+        self._station: Station | None = None
+
+    async def listen(self, reader: asyncio.StreamReader) -> None:
+        with suppress(ConnectionError):
+            while (line := await reader.readline()).endswith(b"\n"):
+                self._requests.put_nowait(_REQUESTS.decode(line))
+
+    async def work(self) -> None:
+        while True:
+            request = await self._requests.get()
+            try:
+                if not isinstance(request, RunFile | Begin):
+                    raise SquiggleError("The run has ended.", "Begin another with `session.app()`.")
+                run = self._run_file(request) if isinstance(request, RunFile) else self._run_steps(request)
+                self._send(Reply(result=await run))
+            except SquiggleError as error:
+                self._send(Reply(error=Trouble.of(error)))
+
+    def _send(self, reply: Reply) -> None:
+        self._writer.write(msgspec.json.encode(reply) + b"\n")
+
+    def _as_command(self, kind: type[Command], **fields: Any) -> Command:
+        return kind(**{name: getattr(self._given, name) for name in RunInput.__struct_fields__} | fields)
+
+    async def _run_file(self, request: RunFile) -> RunResult:
+        path = find_flow(request.flow, self._context.cwd, self._project.flows_dir)
+        env = [*self._given.env, *(f"{name}={value}" for name, value in request.env.items())]
+        command: RunInput = (
+            self._as_command(RunFlows, env=env, paths=[str(path)])
+            if request.afresh
+            else self._as_command(RunFlow, env=env, flow=str(path))
+        )
+        flow = read_flow(path, self._project, command, self._context)
+        return await self._play(flow, "flows" if request.afresh else "flow", command, afresh=request.afresh)
+
+    async def _play(self, flow: Flow, name: str, command: RunInput, *, afresh: bool) -> RunResult:
+        context, project = self._context, self._project
+        with remembered(context, project, name, flow.name, command) as memo:
+            async with context.workbench.hold(project, self.request, context.report, start=False) as app:
+                if self._station is None or self._station.app is not app:
+                    self._station = Station(app, project, lambda _: None)
+                result = await self._station.run(flow, self._options, afresh=afresh)
+            memo.flow_ended(result)
+            memo.ended(result.run_id, result.status, [(flow, result)], app.state.secrets.texts)
+        return result
+
+    async def _run_steps(self, request: Begin) -> RunResult:
+        driven = Driven(kind="launch", file=request.file, drive=self._drive)
+        flow = Flow(name=request.name, file=request.file, steps=(driven,))
+        return await self._play(flow, "python", self._as_command(RunInput, env=[]), afresh=False)
+
+    async def _drive(self, level: Level) -> bool:
+        assert self._station
+        runner, ran, launched = level.runner, list[Step](), False
+        self._send(Reply())
+        while not isinstance(request := await self._requests.get(), End):
+            first = len(runner.results)
+            try:
+                if isinstance(request, Look) and launched:
+                    self._send(Reply(screen=await runner.app.look(outline)))
+                    continue
+                flow = await self._read(request, level)
+            except SquiggleError as error:
+                self._send(Reply(error=Trouble.of(error)))
+                continue
+            ran += flow.steps
+            if not launched and not isinstance(flow.steps[0], Mock):
+                flow, launched = self._station.opener.afresh(flow), True
+            await level.run_steps(flow.steps)
+            picture = runner.screenshot and runner.relative(runner.screenshot)
+            self._send(Reply(steps=runner.results[first:], screenshot=picture))
+        if request.failed and not runner.failed:
+            await level.perform(Step(kind="python", title="the test's own code"), _fail)
+        await undo(runner.app, all_steps(ran))
+        return not runner.failed
+
+    async def _read(self, request: Request, level: Level) -> Flow:
+        if isinstance(request, Look):
+            raise SquiggleError("The app has not been launched.", "Call `app.launch()` first.")
+        if not isinstance(request, DoStep):
+            raise SquiggleError("A run is under way.", "Call `app.run(flow)` to run a flow inside it.")
+        app, (kind, *_) = level.runner.app, [*request.step, ""]
+        # A program's text is taken as it is. Only a subflow has use for --env.
+        overrides = variables(self._given.env) if kind == "run" else None
+        reader = Reader(overrides, environ=self._context.env, flows_dir=self._project.flows_dir)
+        step = reader.step(from_data(request.step, request.file, request.line))
+        flow = Flow(name=Path(request.file).stem, file=request.file, steps=(step,))
+        refuse_unrunnable(flow, app.device, self._options)
+        if app.state.secrets.add(reader.secrets):
+            await app.link.configure()
+        return flow
+
+
+async def _fail(_attempt: Attempt, _step: Step) -> None:
+    # Its message may hold anything, and the test runner shows it.
+    raise StepFailed("it raised an exception")
