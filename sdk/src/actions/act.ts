@@ -52,9 +52,11 @@ function editable(target: Entry | undefined): object {
   return input.view!;
 }
 
-function focus(target: Entry | undefined, select: boolean): void {
+function focus(target: Entry | undefined, select: boolean): void | Promise<void> {
   const view = editable(target);
-  renderer.focus(view, select);
+  // A native view takes the focus later, and the renderer fails if it does not.
+  const focusing = renderer.focus(view, select);
+  if (focusing) return focusing;
   // A modal that is closing still pulls the focus back, and real keys would go there.
   const holder = renderer.focused();
   if (holder && holder !== view && renderer.modal()) throw new Stale('a modal keeps the focus');
