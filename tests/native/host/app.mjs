@@ -61,9 +61,11 @@ export class App {
       btoa,
     });
     delete this.global.console;
+    if (process.env.HOST_WITHOUT_FABRIC) delete this.global.nativeFabricUIManager;
     if (bundle.expo) installExpo(this);
     vm.runInContext(bundle.code, this.global, { filename: bundle.url });
     this.loop.post(() => {
+      if (process.env.HOST_WITHOUT_FABRIC) return;
       const registry = this.global.RN$AppRegistry;
       const name = registry?.getAppKeys().find((key) => key !== 'LogBox');
       if (!name) return this.fail(new Error(this.redBox ?? 'No application has been registered.'));

@@ -3,10 +3,15 @@
 import json
 import re
 import shutil
+import socket
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
+import psutil
+from native.standins.process import AppProcess
 from native.standins.world import World
 from support.apps import ROOT, SDK, SHOP, TRAP_SCREENS
 from support.running import App, shop_copy
@@ -24,6 +29,55 @@ class NativeApp(App):
         super().__init__(root, world.env)
         self.world = world
         self.phones = {platform: world.add(platform) for platform in ("ios", "android")}
+
+    @property
+    def metro(self):
+        """Where the simulator's app gets its bundle."""
+        words = psutil.Process(self.phones["ios"].app.pid).cmdline()
+        return words[words.index("--bundle") + 1]
+
+    @contextmanager
+    def unattended(self, platform="ios"):
+        """Another process of the app, whose SDK dials a port where nobody listens."""
+        with socket.socket() as deaf:
+            deaf.bind(("127.0.0.1", 0))
+            dial = {"squiggleUrl": f"ws://127.0.0.1:{deaf.getsockname()[1]}/sdk", "squiggleToken": "none"}
+            if platform == "ios":
+                options = {
+                    "arguments": [word for name, value in dial.items() for word in (f"-{name}", value)]
+                }
+            else:
+                options = {"link": f"squiggle://launch?{urlencode(dial)}"}
+            process = AppProcess(
+                self.world, platform, self.world.scratch("data"), bundle=self.metro, **options
+            )
+            try:
+                yield process
+            finally:
+                process.kill()
+
+
+def elements(element):
+    yield element
+    for child in element["children"]:
+        yield from elements(child)
+
+
+def find(process, name, seconds=120):
+    """Wait for the element of the host's accessibility tree that has this id or label."""
+    deadline = time.monotonic() + seconds
+    while True:
+        shown = list(elements(process.ask("tree")["tree"]))
+        if found := [each for each in shown if name in (each.get("id"), each["label"])]:
+            return found[-1]
+        assert process.running, process.log.read_text()
+        assert time.monotonic() < deadline, f"{name} is not among {[each['label'] for each in shown]}"
+        time.sleep(0.03)
+
+
+def centre(element):
+    frame = element["frame"]
+    return {"x": frame["x"] + frame["width"] / 2, "y": frame["y"] + frame["height"] / 2}
 
 
 @contextmanager

@@ -39,7 +39,8 @@ export async function loadBundle(host) {
     ? await fromMetro(host)
     : { url: pathToFileURL(resolve(host.bundle)).href, code: readFileSync(host.bundle, 'utf8') };
   // The native half of an app is built from the same release as its JavaScript.
-  const [, major, minor, patch] = /major ?[:=] ?(0)\b[^]{0,400}?minor ?[:=] ?(\d+)[^]{0,400}?patch ?[:=] ?(\d+)/.exec(code) ?? [];
+  const declared = /major ?[:=] ?(0)\b[^]{0,400}?minor ?[:=] ?(\d+)[^]{0,400}?patch ?[:=] ?(\d+)/.exec(code)?.slice(1);
+  const [major, minor, patch] = process.env.HOST_REACT_NATIVE?.split('.') ?? declared ?? [];
   const version = { major: Number(major), minor: Number(minor), patch: Number(patch), prerelease: null };
   return { url, code, version, expo: await expoConfig(host) };
 }

@@ -48,6 +48,14 @@ function operations(host) {
       await sleep(holdMs);
       host.app.finger.up({ x, y });
     },
+    async timeTap({ x, y }) {
+      const { finger, loop } = host.app;
+      finger.down(onScreen(x, y));
+      finger.up({ x, y });
+      const start = performance.now();
+      await loop.idle();
+      return { ms: performance.now() - start };
+    },
     async swipe({ x, y, toX, toY, durationMs = 0 }) {
       const end = onScreen(toX, toY);
       host.app.finger.down(onScreen(x, y));

@@ -45,6 +45,12 @@ export class Loop {
     this.onMain(tick, Math.ceil(FRAME_MS - (performance.now() % FRAME_MS)));
   }
 
+  /** Resolves once no task is waiting, nor any that those set off at once. */
+  async idle() {
+    do await new Promise(setImmediate);
+    while (this.#draining);
+  }
+
   // One task to a turn of Node's loop, so that microtasks run between tasks.
   #drain() {
     if (this.#draining || !this.#tasks.length) return;

@@ -2,7 +2,7 @@
 import { Keyboard, TextInput } from 'react-native';
 
 import type { Fiber } from '../../graph/fiber';
-import { type RendererEvents, Unreachable } from '../types';
+import { Refused, type RendererEvents, Unreachable } from '../types';
 import { command, onEvent, send } from './bridge';
 import { textOf } from './text';
 import { type NativeView, TEXT_INPUT, viewOfInstance } from './views';
@@ -64,8 +64,8 @@ export function watchInputs(events: RendererEvents<NativeView>): void {
 const countOf = (view: NativeView): number => eventCounts.get(view) ?? 0;
 
 async function whenFocused(view: NativeView): Promise<void> {
-  if (nativeFocus !== view && !(await nextEvent(view, 'topFocus', NATIVE_LIMIT_MS))) throw new Error('the input did not take the focus');
-  if (!view.mounted) throw new Error('the input went away as it took the focus');
+  if (nativeFocus !== view && !(await nextEvent(view, 'topFocus', NATIVE_LIMIT_MS))) throw new Refused('the input did not take the focus');
+  if (!view.mounted) throw new Refused('the input went away as it took the focus');
 }
 
 export async function focus(view: NativeView, select: boolean): Promise<void> {

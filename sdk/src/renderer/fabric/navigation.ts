@@ -2,7 +2,7 @@
 import { BackHandler, DeviceEventEmitter, Platform } from 'react-native';
 
 import type { Props } from '../../graph/fiber';
-import { Unreachable } from '../types';
+import { Refused, Unreachable } from '../types';
 import { send } from './bridge';
 import { modal } from './geometry';
 import { stacks } from './transitions';
@@ -11,7 +11,7 @@ import { MODAL } from './views';
 export function back(): boolean {
   const front = modal();
   if (front && MODAL.test(front.type)) {
-    if (!front.props.onRequestClose) throw new Error('a Modal is open and has no `onRequestClose`');
+    if (!front.props.onRequestClose) throw new Refused('a Modal is open and has no `onRequestClose`');
     send(front, 'topRequestClose');
     return true;
   }

@@ -4,7 +4,7 @@ import { Platform } from 'react-native';
 import { now } from '../../clock';
 import type { Props } from '../../graph/fiber';
 import type { Point } from '../../wire';
-import { Unreachable } from '../types';
+import { Refused, Unreachable } from '../types';
 import { command, filterEvents, type Payload, send } from './bridge';
 import { hasNativeGesture, isSwitchOn, takesPresses } from './describe';
 import { keyboard } from './keyboard';
@@ -106,7 +106,7 @@ function up(current: Press, point: Point): void {
   if (!moved && isTakenAway(view, responder)) {
     const dismisses = SCROLL_VIEW.test(responder!.type) && keyboard() !== null;
     const remedy = 'its ScrollView takes the touch to put the keyboard away: add `hideKeyboard` first, or set `keyboardShouldPersistTaps`';
-    cancel(current, point, new Error(dismisses ? remedy : 'a view around it captured the touch'));
+    cancel(current, point, new Refused(dismisses ? remedy : 'a view around it captured the touch'));
   }
   press = undefined;
   sendTouch(current, 'End', point);
