@@ -53,7 +53,7 @@ def connect(
 
 
 class Session:
-    """It uses the relay if one is up. Otherwise it starts Metro and the device, and stops them when closed."""
+    """It uses the relay if one is up, or else runs Metro and the device until it is closed."""
 
     def __init__(self, root: Path, given: Serve) -> None:
         # The app's folder, which the paths in results start at.

@@ -61,7 +61,7 @@ class _Server:
         self._context, self._given, self._writer = context, given, writer
         self._project = context.project(given)
         self.request = replace(device_request(self._project, given, context), slot=given.slot)
-        self._options = replace(run_options(given), flags_win=False)
+        self._options = replace(run_options(given, context.env), flags_win=False)
         self._requests: asyncio.Queue[Request] = asyncio.Queue()
         self._station: Station | None = None
 
@@ -104,7 +104,9 @@ class _Server:
             async with context.workbench.hold(project, self.request, context.report, start=False) as app:
                 if self._station is None or self._station.app is not app:
                     self._station = Station(app, project, lambda _: None)
-                result = await self._station.run(flow, self._options, afresh=afresh)
+                # A selector in a program has no bytes of a flow file to repair.
+                options = replace(self._options, healing="off") if name == "python" else self._options
+                result = await self._station.run(flow, options, afresh=afresh)
             memo.flow_ended(result)
             memo.ended(result.run_id, result.status, [(flow, result)], app.state.secrets.texts)
         return result
