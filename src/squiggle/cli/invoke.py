@@ -20,6 +20,7 @@ def invoke(operation: Operation, given: Input, shared: Mapping[str, Any]) -> Exi
     cwd, env = Path.cwd(), dict(os.environ)
     if operation.redirects:
         operation, given, cwd, *_ = call_of(operation.name, given, cwd, env, lambda _update: None)
+    operation, given = given.stands_for() or (operation, given)
     module_name, _, function_name = operation.view.partition(":")
     view = import_module(f"squiggle.cli.views.{module_name}")
     follow = getattr(view, "follow", None)

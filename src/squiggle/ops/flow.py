@@ -45,6 +45,8 @@ def run_options(given: RunInput, env: Mapping[str, str]) -> RunOptions:
 
 
 async def run_flow(context: Context, given: RunFlow) -> RunResult:
+    if given.stands_for():
+        raise SquiggleError("A capture is no run.", "Call the operation `capture`.", code="E_USAGE")
     project = context.project(given)
     flow = read_flow(find_flow(given.flow, context.cwd, project.flows_dir), project, given, context)
     if given.record is not None:

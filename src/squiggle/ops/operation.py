@@ -25,6 +25,10 @@ def argument(description: str, **hints: Any) -> Meta:
 class Input(Record, kw_only=True, forbid_unknown_fields=True):
     """An operation's input. Its docstring is the help: a summary line, then details and an example."""
 
+    def stands_for(self) -> "tuple[Operation, Input] | None":
+        """The other operation that these words mean on the command line, if they do."""
+        return None
+
 
 class ProjectInput(Input, kw_only=True):
     app_dir: Annotated[

@@ -97,7 +97,7 @@ async def _record(
                     await app.look(lambda _: None)
                     until = f"for {given.duration}" if given.duration else "until Ctrl-C"
                     context.emit(Notice(message=f"Recording {writer.path.stem} {until}."))
-                    await _until_stopped(meanwhile(app), seconds)
+                    await until_stopped(meanwhile(app), seconds)
                     app.check_device()
                     # It ends on a whole measurement, with no later patch to outdate that.
                     with suppress(TimeoutError, DeviceError):
@@ -115,7 +115,7 @@ async def _record(
     )
 
 
-async def _until_stopped(work: Awaitable[None], seconds: float | None) -> None:
+async def until_stopped(work: Awaitable[None], seconds: float | None) -> None:
     try:
         await asyncio.wait_for(work, seconds)
     except TimeoutError:

@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
+from squiggle.model.errors import SquiggleError
 from squiggle.model.results import RunResult
 from squiggle.model.screen import Screen
+from squiggle.ops.catalogue import capture
 from squiggle.ops.catalogue.options import DeviceInput, RunInput
-from squiggle.ops.operation import Operation, argument, option
+from squiggle.ops.operation import Input, Operation, argument, option
 
 
 class RunFlow(RunInput, kw_only=True):
@@ -14,9 +16,24 @@ class RunFlow(RunInput, kw_only=True):
     Example: squiggle flow checkout --env EMAIL=ada@example.com
     """
 
-    flow: Annotated[str, argument("A flow's name or path.")]
+    flow: Annotated[str, argument("A flow's name or path.")] = ""
+    capture: Annotated[str | None, option("Write a new flow as you use the app by hand.", metavar="NAME")] = (
+        None
+    )
     record: Annotated[str | None, option("Keep the run's recording under this name.", metavar="NAME")] = None
-    force: Annotated[bool, option("Replace the recording that has the name given to --record.")] = False
+    force: Annotated[bool, option("Replace what --record or --capture names.")] = False
+
+    def stands_for(self) -> tuple[Operation, Input] | None:
+        if bool(self.flow) == (self.capture is not None):
+            raise SquiggleError(
+                "Give either a flow or --capture NAME.", "Run `squiggle flow --help`.", code="E_USAGE"
+            )
+        if self.capture is None:
+            return None
+        device = {name: getattr(self, name) for name in DeviceInput.__struct_fields__}
+        return capture.OPERATIONS[0], capture.CaptureFlow(
+            **device, name=self.capture, duration=self.timeout, force=self.force
+        )
 
 
 class Inspect(DeviceInput, kw_only=True):
