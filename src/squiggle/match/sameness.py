@@ -64,7 +64,7 @@ def _contradicts(old: Fingerprint, new: Fingerprint, known: Collection[str]) -> 
         return True
     if any(each and (SHOWN in each or is_masked(each)) for each in (*old.words, *new.words, old.id, new.id)):
         return True
-    if old.handlers and new.handlers and old.handlers != new.handlers:
+    if new.handlers and old.handlers != new.handlers:
         return True
     # It has a name that another control had.
     names = [each for each in new.words if each and each not in old.words]

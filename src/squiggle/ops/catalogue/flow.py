@@ -26,7 +26,7 @@ class RunFlow(RunInput, kw_only=True):
     def stands_for(self) -> tuple[Operation, Input] | None:
         if bool(self.flow) == (self.capture is not None):
             raise SquiggleError(
-                "Give either a flow or --capture NAME.", "Run `squiggle flow --help`.", code="E_USAGE"
+                "Give either a flow or --capture NAME.", "See `squiggle flow --help`.", code="E_USAGE"
             )
         if self.capture is None:
             return None
