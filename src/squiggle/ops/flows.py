@@ -87,6 +87,7 @@ async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
             project=project,
             options=replace(run_options(given, context.env), flags_win=False, force=given.force),
             retries=given.retries,
+            load=lambda path: read_flow(path, project, given, context),
             emit=context.emit,
             on_result=on_result,
         )

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
@@ -57,6 +58,8 @@ class Crew:
     project: Project
     options: RunOptions
     retries: int
+    # Reads a flow's file again.
+    load: Callable[[Path], Flow]
     emit: Callable[[Update], None]
     on_result: Callable[[int, SuiteFlow], None]
     # Gathers those that the devices come to know.
@@ -69,6 +72,7 @@ class Crew:
         self._unfinished = len(jobs)
         self._running: dict[DeviceRequest, str] = {}
         self._working = len(requests)
+        self._healed = False
         self._changed = asyncio.Event()
         workers = [asyncio.create_task(self._work(request)) for request in requests]
         try:
@@ -141,12 +145,16 @@ class Crew:
             item.starts += 1
             record = item.record and (item.record if item.starts == 1 else f"{item.record}.{item.starts}")
             try:
+                # A heal may have rewritten a file that this flow shares.
+                if self._healed:
+                    item.flow = self.load(Path(item.flow.file))
                 run = await station.run(item.flow, replace(self.options, record=record), afresh=afresh)
             except SquiggleError as error:
                 if isinstance(error, DeviceError) or error.code not in _FLOW_ERRORS:
                     raise
                 self._give_up(item, "error", Trouble.of(error))
                 return False
+            self._healed |= any(step.healed for step in run.steps)
             # It had ended on a device that was lost, and has run again only for the flows that follow it.
             if item.result:
                 return run.status == "pass"

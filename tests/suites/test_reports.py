@@ -1,0 +1,135 @@
+"""JUnit, GitHub's formats and `report merge`."""
+
+import os
+from pathlib import Path
+from xml.etree import ElementTree
+
+import msgspec
+import pytest
+import xmlschema
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.running import App
+
+from squiggle.model.results import RunResult, StepResult
+from squiggle.model.suite import UNFINISHED, Slice, SuiteFlow, suite_status
+from squiggle.ops.catalogue.suites import SuiteResult
+from squiggle.store.github import annotations, summary
+from squiggle.store.junit import JUnitFile
+
+STATUSES = ("pass", "flaky", "fail", "needs-agent", "error", "skipped")
+ANY_TEXT = st.text(st.characters() | st.sampled_from('<>&"]\x00\x1b\r\n|`%:\ud800\uffff'), min_size=1)
+
+
+def flow(status, name="a", message="not found"):
+    step = StepResult(
+        index=0, kind="tap", title="tap", status="fail", file=f"{name}.yaml", line=3, message=message
+    )
+    common = {"run_id": "1", "flow": name, "file": step.file, "device": "web", "duration_ms": 1234.56}
+    failed = RunResult(**common, status="fail", steps=[step], screenshot="runs/1.png")
+    return SuiteFlow(
+        **common,
+        status=status,
+        steps=[step] if status == "fail" else [],
+        screenshot=failed.screenshot if status == "fail" else None,
+        retried=[failed] if status in ("flaky", "fail") else [],
+        error=UNFINISHED if status == "error" else None,
+    )
+
+
+@pytest.fixture(scope="module")
+def schema():
+    if "SQUIGGLE_SAMPLES" not in os.environ:
+        pytest.skip("needs the JUnit schema in SQUIGGLE_SAMPLES")
+    return xmlschema.XMLSchema(Path(os.environ["SQUIGGLE_SAMPLES"], "samples/schemas/junit-10.xsd"))
+
+
+@settings(max_examples=40)
+@given(name=ANY_TEXT, message=ANY_TEXT)
+def test_junit_is_valid_for_any_text(schema, tmp_path_factory, name, message):
+    path = tmp_path_factory.getbasetemp() / "any.xml"
+    JUnitFile(path, [flow(status, name, message) for status in STATUSES]).write()
+    schema.validate(path)
+
+
+def test_junit_counts_each_status_and_keeps_the_text(tmp_path):
+    name = 'a<b>&"c"'
+    JUnitFile(tmp_path / "r.xml", [flow(each, name, "saw \x1b[31m ]]>") for each in STATUSES]).write()
+    suite = ElementTree.parse(tmp_path / "r.xml").find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["6", "1", "1", "2"]
+    assert {case.get("name") for case in suite} == {name}
+    assert suite.find("*/failure").get("message") == r"tap: saw \x1b[31m ]]>"
+    assert "screenshot: runs/1.png" in suite.find("*/failure").text
+    assert [child.tag for child in suite[1]] == ["flakyFailure", "system-out"]
+
+
+@given(name=ANY_TEXT, message=ANY_TEXT)
+def test_text_stays_text_on_github(name, message):
+    failed = flow("fail", name, message)
+    (line,) = annotations([flow("pass"), failed], Path("/repo/app"), {"GITHUB_WORKSPACE": "/repo"})
+    assert not set(line) & set("\r\n\x1b")
+    assert line.split("::")[1].count(",") == 2
+    (row,) = summary([failed], None).strip().split("\n")[4:]
+    assert row.count("|") == 6
+    assert not set(row.encode().decode()) & set("<>`[]")
+
+
+def test_an_annotation_points_at_the_step_from_the_repository():
+    (line,) = annotations(
+        [flow("fail", "a,b", "50%\nleft")], Path("/repo/app"), {"GITHUB_WORKSPACE": "/repo"}
+    )
+    assert line.startswith("::error file=app/a%2Cb.yaml,line=3,title=a%2Cb (fail)::tap: 50%25%0Aleft%0A")
+
+
+@pytest.mark.parametrize(
+    ("statuses", "code"),
+    [
+        (["pass", "flaky"], 0),
+        (["pass", "needs-agent", "flaky"], 6),
+        (["needs-agent", "fail", "error"], 1),
+        (["needs-agent", "error"], 2),
+    ],
+)
+def test_a_failure_outranks_all_else(statuses, code):
+    flows = [flow(each) for each in statuses]
+    assert SuiteResult(status=suite_status(flows), flows=flows).exit_code() == code
+
+
+def save(folder, index, status="pass", *, selection="same", encoding="utf-8", run="1"):
+    flows = [flow(status, f"flow-é{index}")]
+    shard = Slice(index=index, count=3, selection=selection)
+    result = SuiteResult(status=suite_status(flows), suite_id=f"{index}-{run}", shard=shard, flows=flows)
+    text = msgspec.json.format(msgspec.json.encode(result).decode())
+    (folder / f"{index}-{run}.json").write_text(text, encoding=encoding, newline="\r\n")
+
+
+def test_merging_notices_a_missing_slice(tmp_path):
+    here = App(tmp_path)
+    save(tmp_path, 3, encoding="utf-16")
+    save(tmp_path, 1, encoding="utf-8-sig")
+    merged = here.json("report", "merge", ".", "--junit", "all.xml", exits=2)
+    assert (merged["status"], merged["error"]["message"]) == ("error", "Slice 2/3 is missing.")
+    assert ElementTree.parse(tmp_path / "all.xml").getroot().get("errors") == "1"
+
+    save(tmp_path, 2, "flaky")
+    merged = here.json("report", "merge", ".", "1-1.json")
+    assert merged["status"] == "flaky"
+    assert [each["flow"] for each in merged["flows"]] == ["flow-é1", "flow-é2", "flow-é3"]
+
+
+@pytest.mark.parametrize(
+    ("second", "said"),
+    [({"index": 2, "selection": "other"}, "different suites"), ({"index": 1, "run": "2"}, "two runs")],
+)
+def test_merging_refuses_slices_that_do_not_fit(tmp_path, second, said):
+    save(tmp_path, 1)
+    save(tmp_path, **second)
+    assert said in App(tmp_path).json("report", "merge", ".", exits=2)["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[1]", '{"flows": 3}', '{"status": "error"}', "<testsuites/>", "[" * 10**5], ids=len
+)
+def test_merging_refuses_what_is_no_result(tmp_path, text):
+    (tmp_path / "r.json").write_text(text)
+    assert App(tmp_path).json("report", "merge", "r.json", exits=2)["error"]["code"] == "E_USAGE"
