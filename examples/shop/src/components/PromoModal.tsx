@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { KeyboardAvoidingView, Modal, Platform, StyleSheet, Text, View } from 'react-native';
+import { KeyboardAvoidingView, Modal, StyleSheet, Text, View } from 'react-native';
 import { track } from 'squiggle-rn';
 
 import { api } from '@/lib/api';
@@ -25,7 +25,7 @@ export function PromoModal({ visible, onClose }: { visible: boolean; onClose: ()
 
   return (
     <Modal visible={visible} transparent animationType="slide" onRequestClose={onClose}>
-      <KeyboardAvoidingView behavior={Platform.OS === 'ios' ? 'padding' : undefined} style={styles.scrim}>
+      <KeyboardAvoidingView behavior="padding" style={styles.scrim}>
         <View testID="promo-modal" style={layout.sheet}>
           <Text role="heading" style={text.heading}>
             Promo code
