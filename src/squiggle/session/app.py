@@ -68,8 +68,18 @@ class LiveApp:
         deadline = time.monotonic() + _RECONNECT_SECONDS
         while not self.state.connected and time.monotonic() < deadline:
             await self.link.changed(self.link.changes, deadline - time.monotonic())
-        if not self.state.connected or not self._has_content():
+        if not self.state.connected or not self._has_content() or await self._is_stuck():
             await self.restart(lambda: self.device.launch(report), report)
+
+    async def _is_stuck(self) -> bool:
+        """A browser knows this of its page, but a phone's app in an endless loop looks alive."""
+        if self.device.platform == "web":
+            return False
+        try:
+            await asyncio.wait_for(self.link.ask(wire.Probe(0), lambda _: None), _ANSWER_SECONDS)
+        except (TimeoutError, Disconnected):
+            return True
+        return False
 
     async def restart(
         self, start: Callable[[], Awaitable[None]], report: Report, seconds: float = LAUNCH_SECONDS
