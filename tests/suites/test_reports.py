@@ -1,6 +1,9 @@
 """JUnit, GitHub's formats and `report merge`."""
 
 import os
+import re
+import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,6 +12,7 @@ import pytest
 import xmlschema
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.apps import ROOT
 from support.running import App
 
 from squiggle.model.results import RunResult, StepResult
@@ -133,3 +137,16 @@ def test_merging_refuses_slices_that_do_not_fit(tmp_path, second, said):
 def test_merging_refuses_what_is_no_result(tmp_path, text):
     (tmp_path / "r.json").write_text(text)
     assert App(tmp_path).json("report", "merge", "r.json", exits=2)["error"]["code"] == "E_USAGE"
+
+
+def test_the_workflows_in_the_docs_pass_actionlint():
+    actionlint = shutil.which(
+        "actionlint", path=f"{os.environ['PATH']}{os.pathsep}{ROOT / '.cache/actionlint/bin'}"
+    )
+    if actionlint is None:
+        pytest.skip("needs actionlint")
+    workflows = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    assert len(workflows) == 2
+    for workflow in workflows:
+        done = subprocess.run([actionlint, "-"], input=workflow, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout

@@ -134,7 +134,7 @@ class _Server:
             if not launched and not isinstance(flow.steps[0], Mock):
                 flow, launched = self._station.opener.afresh(flow), True
             await level.run_steps(flow.steps)
-            picture = runner.screenshot and runner.relative(runner.screenshot)
+            picture = runner.relative(runner.screenshot) if runner.screenshot else None
             self._send(Reply(steps=runner.results[first:], screenshot=picture))
         if request.failed and not runner.failed:
             await level.perform(Step(kind="python", title="the test's own code"), _fail)

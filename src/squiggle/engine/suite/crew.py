@@ -203,7 +203,8 @@ class Crew:
         if item.failed and run.status == "needs-agent":
             run = item.failed.pop()
         status: FlowStatus = "flaky" if item.failed and run.status == "pass" else run.status
-        fields = asdict(run) | {"status": status, "notes": [*item.notes, *run.notes]}
+        fields = asdict(replace(run, notes=[*item.notes, *run.notes]))
+        fields["status"] = status
         item.result = SuiteFlow(**fields, device_id=device_id, round=item.blank.round, retried=item.failed)
         self.on_result(item.index, item.result)
 

@@ -79,7 +79,7 @@ class Opener:
             if launch.clear_state:
                 return launch
             title = launch.title or f"launch with the state of {prerequisite.name}"
-            return Restore(**asdict(launch) | {"title": title, "restart": True}, saved=saved)
+            return Restore(**asdict(replace(launch, title=title, restart=True)), saved=saved)
 
         # The first flow is restored like the others, so that none depends on being first.
         alone = replace(flow, prerequisite=None)
