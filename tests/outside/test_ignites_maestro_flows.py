@@ -2,7 +2,7 @@
 
 import pytest
 from outside.test_outside_apps import set_up
-from support.outside_apps import IGNITE, untouched
+from support.outside_apps import offline_ignite
 
 pytestmark = [pytest.mark.outside, pytest.mark.timeout(1200)]
 
@@ -12,10 +12,7 @@ ADDED = "- tapOn: Enter your email address\n- inputText: ada@example.com\n"
 
 
 def test_signing_in():
-    root = untouched(IGNITE)
-    # It would dial whatever listens on Reactotron's port on this machine.
-    reactotron = root / "app" / "devtools" / "ReactotronConfig.ts"
-    reactotron.write_text(reactotron.read_text().replace("reactotron.connect()", ""))
+    root = offline_ignite()
     flow, shared = root / ".maestro/flows/Login.yaml", root / ".maestro/shared/_Login.yaml"
     with set_up(root) as squiggle:
         assert squiggle("lint", ".maestro")["problems"] == []

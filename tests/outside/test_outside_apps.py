@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from support.outside_apps import CACHE, EXPO_TEMPLATE, IGNITE, untouched
+from support.outside_apps import CACHE, EXPO_TEMPLATE, offline_ignite, untouched
 from support.running import App
 
 pytestmark = [pytest.mark.outside, pytest.mark.timeout(1200)]
@@ -42,10 +42,7 @@ def test_expos_default_template(tmp_path):
 
 
 def test_ignites_boilerplate():
-    root = untouched(IGNITE)
-    # It would dial whatever listens on Reactotron's port on this machine.
-    reactotron = root / "app" / "devtools" / "ReactotronConfig.ts"
-    reactotron.write_text(reactotron.read_text().replace("reactotron.connect()", ""))
+    root = offline_ignite()
     sign_in = ("flow", FLOWS / "sign-in.yaml", "--env", "PASSWORD=correct horse")
     with set_up(root) as squiggle:
         for delivery in ("inproc", "input"):

@@ -1,5 +1,6 @@
 """Apps that others wrote, installed from npm once and put back as they came before each use."""
 
+import re
 import shutil
 import subprocess
 import tarfile
@@ -34,6 +35,16 @@ def untouched(app: OutsideApp) -> Path:
     _git(root, "reset", "--hard")
     _git(root, "clean", "-ffdx", "--exclude=node_modules")
     shutil.rmtree(root / "node_modules" / "squiggle-rn", ignore_errors=True)
+    return root
+
+
+def offline_ignite() -> Path:
+    """Ignite's app, less its calls to Reactotron's port and to the hosts of its sample pictures."""
+    root = untouched(IGNITE)
+    reactotron = root / "app" / "devtools" / "ReactotronConfig.ts"
+    reactotron.write_text(reactotron.read_text().replace("reactotron.connect()", ""))
+    for demo in (root / "app" / "screens").rglob("*.tsx"):
+        demo.write_text(re.sub(r'(uri:\s*")https?://[^"]*', r"\1data:,", demo.read_text()))
     return root
 
 
