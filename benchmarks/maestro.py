@@ -35,7 +35,7 @@ def spread(times: list[float]) -> str:
 
 
 def read_samples(folder: Path, rounds: int) -> None:
-    files, reading, whole = dict.fromkeys(flow_files(folder), False), [], []
+    files, reading, working, whole = dict.fromkeys(flow_files(folder), False), [], [], []
     for _ in range(rounds):
         runnable = []
 
@@ -43,14 +43,16 @@ def read_samples(folder: Path, rounds: int) -> None:
             runnable.append(not any(unsupported_steps(flow, "ios", capabilities_of("ios"))))
             return ()
 
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         found = Linter({}, {}, None, review).lint(files)
         reading.append((time.perf_counter() - start) * 1000)
+        working.append((time.process_time() - cpu) * 1000)
         start = time.perf_counter()
         subprocess.run([SQUIGGLE, "lint", folder, "--json"], capture_output=True, check=False)
         whole.append((time.perf_counter() - start) * 1000)
     rules = sorted({error.rule for error in found.errors})
-    print(f"{found.files} files, subflows expanded: {spread(reading)}; errors: {', '.join(rules)}")
+    print(f"{found.files} files, subflows expanded: {spread(reading)}, of which CPU {spread(working)}")
+    print(f"Rules of the errors: {', '.join(rules)}")
     print(f"The whole `squiggle lint` process: {spread(whole)}")
     share = statistics.mean(runnable)
     print(f"Nothing unsupported on iOS: {sum(runnable)} of {len(runnable)} flows ({share:.1%})")
