@@ -12,6 +12,7 @@ from squiggle.flow.problems import FileError
 from squiggle.flow.walk import flow_steps
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import RunResult
+from squiggle.model.script_steps import RunScript
 from squiggle.model.steps import Flow
 from squiggle.model.suite import Trouble
 from squiggle.ops.catalogue.suites import FilesSaved, Watch, Watched, WatchRan
@@ -57,7 +58,10 @@ async def watch(context: Context, given: Watch) -> Watched:
         except FileError as error:
             files.add(error.file)
             return error
-        files.update(step.file for step in flow_steps(flow))
+        for step in flow_steps(flow):
+            files.update(
+                (step.file, step.path) if isinstance(step, RunScript) and step.path else (step.file,)
+            )
         return flow
 
     try:
