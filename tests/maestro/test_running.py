@@ -16,6 +16,8 @@ from squiggle.flow.maestro.translate import translate  # noqa: F401 (fills COMMA
 IMPATIENT = "squiggle: { timeoutMs: 300 }"
 # The browser cannot run these. test_native_steps.py has them.
 NATIVE_ONLY = {"addMedia", "startRecording", "stopRecording"}
+# test_suites.py has it.
+ELSEWHERE = {"assertScreenshot"}
 NEVER = {"assertWithAI", "assertNoDefectsWithAI", "extractTextWithAI", "css"}
 
 
@@ -59,7 +61,7 @@ def test_fails(shop, tmp_path, case):
 
 def test_every_command_and_selector_key_has_a_case():
     words = set(re.findall(r"\w+", " ".join(commands for _, commands in PASSING.values())))
-    assert {*COMMANDS, *CRITERIA} - words == NATIVE_ONLY | NEVER | {"assertScreenshot"}
+    assert {*COMMANDS, *CRITERIA} - words == NATIVE_ONLY | NEVER | ELSEWHERE
 
 
 def test_what_a_run_leaves_and_says(shop, tmp_path):

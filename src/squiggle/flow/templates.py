@@ -1,10 +1,8 @@
 """Finding `${NAME}`, `${NAME:-default}` and `${{ expression }}` in text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from squiggle.model.errors import SquiggleError
 
 NAME = re.compile(r"[^\W\d]\w*")
 OPENING = re.compile(r"\\?\$\{")
@@ -25,14 +23,6 @@ class Variable(NamedTuple):
 
 class Expression(NamedTuple):
     code: str
-
-
-def assignments(given: Iterable[str]) -> dict[str, str]:
-    """The values of --env."""
-    split = [each.partition("=") for each in given]
-    if not all(equals and NAME.fullmatch(name) for name, equals, _ in split):
-        raise SquiggleError("--env takes NAME=VALUE.", "Use letters, digits and `_` for the name.")
-    return {name: value for name, _, value in split}
 
 
 def escape(text: str) -> str:

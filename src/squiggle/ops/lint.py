@@ -9,11 +9,11 @@ from squiggle.engine.needs import unsupported_steps
 from squiggle.flow.find import flow_files
 from squiggle.flow.lint import Linter
 from squiggle.flow.problems import FileError
-from squiggle.flow.templates import assignments
 from squiggle.model.errors import SquiggleError
 from squiggle.model.steps import Flow
 from squiggle.ops.catalogue.flow_files import Lint, Linted, Problem
 from squiggle.ops.context import Context
+from squiggle.ops.variables import variables
 
 
 def lint(context: Context, given: Lint) -> Linted:
@@ -29,7 +29,7 @@ def lint(context: Context, given: Lint) -> Linted:
         return (error for _, error in unsupported_steps(flow, platform, capabilities_of(platform)))
 
     paths = [context.cwd / path for path in given.paths] or ([project.flows_dir] if project else [])
-    linter = Linter(assignments(given.env), context.env, project.flows_dir if project else None, unsupported)
+    linter = Linter(variables(given.env), context.env, project.flows_dir if project else None, unsupported)
     found = linter.lint(files_under(paths))
     if not found.files:
         raise SquiggleError(
