@@ -7,17 +7,23 @@ A reader's time is that of the whole command, and the best of five.
 
 import argparse
 import json
+import resource
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import msgspec
 
+from squiggle.folds.perf.lean import DECODER
+from squiggle.folds.perf.projection import Projection
 from squiggle.model import events
+from squiggle.model.rows import Session
 from squiggle.store import recording_format as layout
 from squiggle.store.library import Recordings
 from squiggle.store.perf.database import PerfDb
@@ -82,13 +88,33 @@ def copy_run(log: list[events.AnyEvent], number: int, began: float, folder: Path
     return path
 
 
-def best_of(command: list[str], root: Path) -> float:
-    times = []
-    for _ in range(ROUNDS):
-        began = time.perf_counter()
-        subprocess.run(command, cwd=root, check=True, capture_output=True)
-        times.append(time.perf_counter() - began)
-    return min(times) * 1000
+def timed(work: Callable[[], object]) -> tuple[float, float]:
+    """Seconds on the clock and of CPU, that of child processes included."""
+
+    def cpu() -> float:
+        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    began, began_cpu = time.perf_counter(), cpu()
+    work()
+    return time.perf_counter() - began, cpu() - began_cpu
+
+
+def best_of(command: list[str], root: Path) -> str:
+    run = partial(subprocess.run, command, cwd=root, check=True, capture_output=True)
+    wall, cpu = map(min, zip(*(timed(run) for _ in range(ROUNDS)), strict=True))
+    return f"{wall * 1000:6.0f} ms ({cpu * 1000:4.0f} of CPU)"
+
+
+def measure_fold(paths: list[Path]) -> None:
+    logs = [[event for frame in Recording(path).frames(DECODER) for event in frame] for path in paths]
+
+    def fold() -> None:
+        for log in logs:
+            projection = Projection(Session(0, ""))
+            projection.feed(log)
+            projection.finish()
+
+    print(f"  the fold alone: {sum(map(len, logs)) / timed(fold)[1]:,.0f} events a second of CPU")
 
 
 def measure(runs: list[list[events.AnyEvent]], wanted: int, root: Path) -> None:
@@ -103,12 +129,12 @@ def measure(runs: list[list[events.AnyEvent]], wanted: int, root: Path) -> None:
         copy_run(log, number, now - DAYS * 86_400 * (1 - total / wanted), library.dir)
         total += len(log)
 
-    store, began, began_cpu = PerfDb(root / ".squiggle"), time.perf_counter(), time.process_time()
-    store.use(store.catch_up)
-    wall, cpu = time.perf_counter() - began, time.process_time() - began_cpu
+    store = PerfDb(root / ".squiggle")
+    wall, cpu = timed(lambda: store.use(store.catch_up))
     recorded = sum(path.stat().st_size for path in library.paths())
     print(f"\n{total:,} events in {number + 1:,} recordings of {recorded / 1e6:,.0f} MB")
-    print(f"  rebuild: {total / wall:,.0f} events a second ({total / cpu:,.0f} by CPU time)")
+    measure_fold(library.paths()[:400])
+    print(f"  rebuild from disk: {total / wall:,.0f} events a second ({total / cpu:,.0f} a second of CPU)")
     print(f"  perf.db: {store.path.stat().st_size / 1e6:,.0f} MB")
 
     for what in ("with a look at the disk's use", "without"):
@@ -120,7 +146,7 @@ def measure(runs: list[list[events.AnyEvent]], wanted: int, root: Path) -> None:
         [SQUIGGLE, "perf", "snapshot", "base", "checkout"], cwd=root, check=True, capture_output=True
     )
     for reader in READERS:
-        print(f"  {best_of([SQUIGGLE, *shlex.split(reader)], root):6.0f} ms  {reader}", flush=True)
+        print(f"  {best_of([SQUIGGLE, *shlex.split(reader)], root)}  {reader}", flush=True)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """perf.db holds what the recordings hold, whatever happens to either."""
 
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from support.histories import NOON, Script
 
 from squiggle.model import events
 from squiggle.model.errors import SquiggleError
-from squiggle.store.perf import schema
+from squiggle.store.perf import landing, schema
 from squiggle.store.perf.upkeep import follow_up
 
 SHARD = """
@@ -92,6 +93,24 @@ def test_four_shards_write_while_a_reader_queries(history):
         (800,),
     ]
     assert history.call("reproject", check=True).status == "ok"
+
+
+@pytest.mark.parametrize("workers_run", [True, False])
+def test_many_recordings_are_read_in_parallel(history, monkeypatch, workers_run):
+    history.keep(Script("first"))
+    history.sql("select 1")
+    for number in range(9):
+        history.keep(Script("pay", at=NOON + number).visit("A").visit("B").fetch(f"/{number}"))
+    monkeypatch.setattr(landing, "_FILES_PER_WORKER", 2)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    if workers_run:
+        monkeypatch.setattr(landing, "read_source", None)
+    else:
+        monkeypatch.setattr("sys.executable", shutil.which("false"))
+    assert history.sql("select url from requests order by at") == [(f"/{n}",) for n in range(9)]
+    monkeypatch.undo()
+    assert history.call("reproject", check=True).status == "ok"
+    assert not list(history.dir.glob("perf.db-part*"))
 
 
 def overwrite_pages(path):

@@ -56,7 +56,7 @@ async def use_by_hand(context, project):
         for test_id in ("quantity-plus", "wish"):
             point = await app.look(lambda sight, test_id=test_id: centre_of(test_id, sight))
             for _ in range(4):
-                await app.device.tap(point)
+                await app.device.input.tap(point)
         readings = await top(context, Top(count=2))
     recorder.cancel()
     await recorder
@@ -105,6 +105,7 @@ def test_friction_names_the_dead_button_and_no_other(planted, who, sessions, dea
     assert [(each["name"], each["screen"], each["count"]) for each in found["deadTaps"]] == [
         ("Save for later", "/product/[id]", dead)
     ]
+    assert found["deadTaps"][0]["source"].startswith("src/app/product/[id].tsx:")
     assert [each["testId"] for each in found["rageTaps"]] == raged
 
 

@@ -105,6 +105,11 @@ def focus(script):
     )
 
 
+def badge(script):
+    root = events.Node(0, (*SCREEN[0].children, 9))
+    return script.add(events.Patch((events.Node(9), root))).add(events.Patch(SCREEN[:1], (9,)), 400)
+
+
 def layout(script, y):
     return script.add(events.Layout((390, 844), (events.Box(3, (0, y, 9, 9)),), whole=True), 10)
 
@@ -120,6 +125,7 @@ def layout(script, y):
             1,
             0,
         ),
+        (lambda s: badge(s.tap()).idle(2000), 1, 0),
         (lambda s: s.tap().track("saved").idle(2000).redraw(), 1, 0),
         (lambda s: layout(layout(s, 0).tap(), 0).idle(2000), 1, 0),
         (lambda s: layout(layout(s, 0).tap(), 50).idle(2000), 0, 0),
@@ -146,6 +152,7 @@ def test_back_tracking_errors_and_slow_screens(history):
         Script().visit("Home").idle(4000).tap().visit("Wrong", 5).tap(after=900).visit("Home", 5).idle(4000)
     )
     script.tap().visit("Used", 5).tap().redraw().tap(after=100).visit("Home", 5).idle(4000)
+    script.tap().visit("Saved", 5).tap(after=500).fetch("/save", method="PUT").visit("Home").idle(4000)
     history.keep(script.tap().visit("Slow", 5).fetch("/slow/7", 1500, status=503).idle(4000).visit("Home"))
     found = history.call("product friction")
     assert [(each.name, each.screen) for each in (*found.backtracks, *found.errors, *found.slow_screens)] == [

@@ -131,6 +131,10 @@ class Projection:
         if self._taps.waiting:
             self._taps.answer(event.t)
 
+    def _change_store(self, event: lean.StoreChange) -> None:
+        self._answer(event)
+        self._visits.write()
+
     def _navigate(self, event: lean.Route) -> None:
         self._answer(event)
         if self._epoch is not None:
@@ -270,7 +274,7 @@ _FOLDS: dict[type, Callable[[Projection, Any], None]] = {
     lean.Route: Projection._navigate,
     lean.Request: Projection._request,
     events.Response: Projection._respond,
-    lean.StoreChange: Projection._answer,
+    lean.StoreChange: Projection._change_store,
     lean.Query: Projection._answer,
     events.Span: Projection._span,
     lean.Track: Projection._track,

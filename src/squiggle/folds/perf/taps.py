@@ -6,7 +6,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from squiggle.folds.graph import Graph
-from squiggle.model.events import Commit, Node, Patch
+from squiggle.model.events import ROOT, Commit, Node, Patch
 from squiggle.model.rows import InteractionRow
 
 _ANSWER_MS = 1000
@@ -62,6 +62,8 @@ class Taps:
         if (self.waiting or self._layout is not None) and self._shows(patch):
             self._layout = None
             self.answer(patch.t)
+        elif self._layout is not None and (patch.removed or any(each.id == ROOT for each in patch.nodes)):
+            self._layout = None
         self.graph.apply(patch)
 
     def commit(self, commit: Commit) -> None:
@@ -93,15 +95,18 @@ class Taps:
         self.waiting.clear()
 
     def _shows(self, patch: Patch) -> bool:
-        """A button takes the focus whether or not it does anything."""
+        """A button takes the focus whether or not it does anything, and Expo flashes a bare badge."""
         known = self.graph.nodes
         for node in patch.nodes:
             before = known.get(node.id)
-            if before is None or (node.input and node.focused and not before.focused):
+            if before is None:
+                changed = not _is_bare(node)
+            else:
+                entered = node.input and node.focused and not before.focused
+                changed = entered or (node.id != ROOT and replace(before, focused=node.focused) != node)
+            if changed:
                 return True
-            if replace(before, focused=node.focused) != node:
-                return True
-        return bool(patch.removed)
+        return not all(_is_bare(known[each]) for each in patch.removed if each in known)
 
     def _name(self, row: InteractionRow, node_id: int | None) -> Node | None:
         touched = self.graph.nodes.get(-1 if node_id is None else node_id)
@@ -116,9 +121,13 @@ class Taps:
             # An icon or a badge often comes before the name.
             words = next((text for text in texts if len(text) > _LONGEST_BADGE), " ".join(texts))
         row.target = words[:_LONGEST_TARGET] if words else named.test_id
-        row.test_id, row.source = named.test_id, named.source
+        row.test_id, row.source = named.test_id, named.caller or named.source
         return control
 
 
 def _is_control(node: Node) -> bool:
     return node.pressable or node.input or node.role in ("button", "link")
+
+
+def _is_bare(node: Node) -> bool:
+    return node == Node(node.id, node.children)

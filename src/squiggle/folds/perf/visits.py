@@ -60,6 +60,10 @@ class Visits:
         self._actions += 1
         self._load = Load(at)
 
+    def write(self) -> None:
+        """Data changed. If an action did that, it was more than a way back."""
+        self._actions += bool(self._actions)
+
     def idle(self, at: float) -> None:
         """The JavaScript thread was free at this time."""
         load = self._load
@@ -68,6 +72,8 @@ class Visits:
 
     def request(self, number: int, row: RequestRow) -> None:
         load = self._load
+        if row.method != "GET":
+            self.write()
         # A second request to one endpoint is a poll or a retry.
         if load and row.endpoint not in load.asked and load.goes_on_at(row.at):
             load.asked.add(row.endpoint)

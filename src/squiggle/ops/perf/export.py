@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from squiggle.folds.perf.lean import DECODER
 from squiggle.folds.perf.trace import trace_events
 from squiggle.model.errors import SquiggleError
 from squiggle.model.events import Commit
@@ -48,7 +47,6 @@ def export(context: Context, given: Export) -> Exported:
 
 
 def _commits(path: Path) -> Iterator[Commit]:
-    for frame in Recording(path).frames(DECODER):
-        for event in frame:
-            if type(event) is Commit and any(each.mounts or each.updates for each in event.renders):
-                yield event
+    for event in Recording(path).only(frozenset({Commit})):
+        if type(event) is Commit and any(each.mounts or each.updates for each in event.renders):
+            yield event

@@ -5,12 +5,14 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
 from squiggle.model.errors import SquiggleError
 from squiggle.store.perf import schema
-from squiggle.store.perf.sources import FINAL, damaged, is_final, list_sources, read_source, stamp_of
+from squiggle.store.perf.landing import land, land_in_parallel, transaction
+from squiggle.store.perf.sources import FINAL, list_sources, stamp_of
 from squiggle.store.recordings import is_live
 
 T = TypeVar("T")
@@ -51,8 +53,8 @@ class PerfDb:
         """Project one recording now. Raises BlockingIOError rather than wait for another writer."""
 
         def project(db: sqlite3.Connection) -> None:
-            with self._lock("write", fcntl.LOCK_EX | fcntl.LOCK_NB), _transaction(db):
-                self._project(db, recording.name)
+            with self._lock("write", fcntl.LOCK_EX | fcntl.LOCK_NB), transaction(db):
+                land(db, self.recordings, recording.name)
 
         self.use(project)
 
@@ -82,9 +84,12 @@ class PerfDb:
                 with closing(self._connect("rw")) as db:
                     if schema.is_current(db):
                         return
-            for suffix in ("-wal", "-shm", "-journal", ""):
-                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-            self.path.touch(mode=0o600)
+            # Expo's Metro takes a .db file for an asset, and would refresh the app at every write to one.
+            target = Path(f"{self.path}.sqlite")
+            for file, suffix in product((self.path, target), ("-wal", "-shm", "-journal", "")):
+                Path(f"{file}{suffix}").unlink(missing_ok=True)
+            target.touch(mode=0o600)
+            self.path.symlink_to(target.name)
             with closing(self._connect("rw")) as db:
                 schema.create(db)
 
@@ -92,6 +97,10 @@ class PerfDb:
         if not self.behind(db):
             return
         with self._lock("write", fcntl.LOCK_EX):
+            sources = self.behind(db)
+            if len(sources) > _FILES_PER_COMMIT:
+                self._report(f"Reading {len(sources):,} recordings")
+            land_in_parallel(db, self.path, self.recordings, sources)
             # Twice, since a recording may give way to its summary in between.
             for _ in range(2):
                 if not self._project_all(db, self.behind(db)):
@@ -135,40 +144,10 @@ class PerfDb:
         """Says whether any was gone."""
         gone = False
         for start in range(0, len(sources), _FILES_PER_COMMIT):
-            if len(sources) > _FILES_PER_COMMIT:
-                self._report(f"Reading recordings: {start:,} of {len(sources):,}")
-            with _transaction(db):
+            with transaction(db):
                 for source in sources[start : start + _FILES_PER_COMMIT]:
-                    gone |= not self._project(db, source)
+                    gone |= not land(db, self.recordings, source)
         return gone
-
-    def _project(self, db: sqlite3.Connection, source: str) -> bool:
-        schema.delete(db, [each for (each,) in db.execute("SELECT id FROM files WHERE path = ?", (source,))])
-        path = self.recordings / source
-        # Taken first, so that what is written meanwhile is read next time.
-        stamp = stamp_of(self.recordings, source)
-        if stamp is None or self._is_superseded(source):
-            return False
-        (session_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()
-        problem = None
-        try:
-            tables = read_source(path, session_id)
-            schema.insert(db, tables)
-            stamp = FINAL if is_final(source, tables.sessions[0]) else stamp
-        except SquiggleError as error:
-            if not path.exists():
-                return False
-            problem = error.message
-        except OverflowError:
-            schema.delete(db, [session_id])
-            problem = damaged(path, "it holds an impossible number").message
-        db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (session_id, source, stamp, problem))
-        return True
-
-    def _is_superseded(self, source: str) -> bool:
-        """Whether it is a summary whose recording is back."""
-        _, inside, name = source.rpartition("/")
-        return bool(inside) and (self.recordings / f"{name.partition('.')[0]}.sqrec").exists()
 
     def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
         with self._lock("open", fcntl.LOCK_SH):
@@ -195,10 +174,3 @@ class PerfDb:
             yield
         finally:
             os.close(descriptor)
-
-
-@contextmanager
-def _transaction(db: sqlite3.Connection) -> Iterator[None]:
-    db.execute("BEGIN IMMEDIATE")
-    with db:
-        yield
