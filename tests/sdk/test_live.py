@@ -29,7 +29,8 @@ async def streams_every_kind_of_event(app):
 
 
 async def follows_fast_refresh(app):
-    await app.passes("- launch\n- open: /traps/stale")
+    # No launch: Metro loses an edit that comes while a new page is still registering for updates.
+    await app.passes("- open: /traps/stale")
     epoch, source = app.live.epoch, app.copy.root / "src/app/traps/stale.tsx"
     source.write_text(source.read_text().replace("one", "two"))
     await app.until(lambda: "version: two" in texts(app))
