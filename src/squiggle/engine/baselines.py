@@ -78,7 +78,7 @@ def _decoded(content: bytes) -> Image.Image | None:
 
 
 def _difference(baseline: Image.Image, picture: bytes) -> tuple[float, Image.Image, Image.Image]:
-    """The share of pixels that differ, a mask of them, and the picture. Another size is past any threshold."""
+    """The share of pixels that differ, a mask of them, and the picture. Another size is never alike."""
     actual = Image.open(BytesIO(picture)).convert("RGB")
     red, green, blue = ImageChops.difference(baseline.crop((0, 0, *actual.size)), actual).split()
     strongest = ImageChops.lighter(red, ImageChops.lighter(green, blue))

@@ -126,7 +126,7 @@ class Capture:
             self._add(self._typing(node, target), into=node)
 
     def _follow_value(self, patch: events.Patch) -> None:
-        """The app's render of a key may come after the key. An input that empties itself has used its text."""
+        """The app may render a key after reporting it. An input that empties itself has used its text."""
         last = self.steps[-1]
         node = next((each for each in patch.nodes if each.id == self._input), None)
         if node and node.value and isinstance(last, steps.Type) and last.into:
@@ -164,7 +164,7 @@ class Capture:
         return target
 
     def _selector(self, node: Node) -> Selector | None:
-        """One that is unique among all that is mounted holds wherever a list stands. Else the last look decides."""
+        """One that is unique among all that is mounted is best: it holds wherever a list stands."""
         state = self._state
         everything = events.Layout((0, 0), tuple(map(events.Box, state.graph.nodes)), whole=True)
         anywhere = best_selector(node, Sight(state, everything))

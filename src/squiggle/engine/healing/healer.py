@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -42,6 +43,8 @@ _TARGETS: dict[type[steps.Step], str] = {
 }
 # One selector may mean several controls on a route, such as each "Next" of a wizard.
 _MOST_PER_SELECTOR = 4
+# A step's own limit was set for the app, and may leave no room to look and to try again.
+_LEAST_MS = 2000
 
 
 @dataclass
@@ -94,7 +97,7 @@ class Healer:
                     raise
                 mend = self._plan(step, selector, cure)
                 self._refuse_unless_allowed(mend, failure, result)
-            attempt.restart_clock()
+            _extend(attempt)
         new = mend.new
         attempt.on_aim = lambda node: self._notice(new, node)
         skipped = await handler(attempt, replace(step, **{name: new}))
@@ -123,7 +126,7 @@ class Healer:
         return self._app.state.secrets.scrub(format_selector(selector))
 
     def _notice(self, selector: Selector, node: Node) -> None:
-        # This runs once the action is on its way, before any of its effects is read, while the step only waits.
+        # This runs while the step waits for the app, before any effect of the action is read.
         asyncio.get_running_loop().call_soon(self._take_fingerprint, selector, node)
 
     def _take_fingerprint(self, selector: Selector, node: Node) -> None:
@@ -169,7 +172,7 @@ class Healer:
 
         if not remembered():
             return None
-        attempt.restart_clock()
+        _extend(attempt)
         try:
             # On a screen that is still loading, the real control may be yet to come.
             return await attempt.settled(read, wire.Probe(0, whole=True))
@@ -251,3 +254,7 @@ class Healer:
 
 def _flows_in(flow: Flow) -> list[Flow]:
     return [part for part in parts_of(flow) if isinstance(part, Flow)]
+
+
+def _extend(attempt: Attempt) -> None:
+    attempt.deadline = time.monotonic() + max(attempt.timeout_ms, _LEAST_MS) / 1000

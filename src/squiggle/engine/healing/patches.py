@@ -34,8 +34,10 @@ def plan(old: Selector, new: Selector, shown_as: str) -> tuple[list[Edit], str]:
         edits = repair(text, old, new)
     except FileError:
         raise Unrepairable("the edited file would not be valid") from None
-    lines = (each.splitlines() for each in (text, edited(text, edits)))
-    return edits, "\n".join(unified_diff(*lines, f"a/{shown_as}", f"b/{shown_as}", n=0, lineterm="")) + "\n"
+    before, after = text.splitlines(), edited(text, edits).splitlines()
+    return edits, "\n".join(
+        unified_diff(before, after, f"a/{shown_as}", f"b/{shown_as}", n=0, lineterm="")
+    ) + "\n"
 
 
 def apply(span: Span, edits: list[Edit]) -> None:
