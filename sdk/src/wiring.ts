@@ -90,6 +90,8 @@ export function start(): void {
     postponeRest();
   });
   renderer.install(rendererEvents);
+  // Patch nothing in a runtime that we do not know. Dial all the same, to say why it cannot be driven.
+  if (renderer.about().unsupported) return dial(launch, listener);
   watchTimers(noteFrame);
   watchNetwork();
   watchConsole();
