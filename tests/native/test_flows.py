@@ -42,7 +42,7 @@ def test_flow(phone_shop, device, delivery, flow):
 
 
 def started_processes(pid):
-    """Changes whenever `pid` starts a process: its live children, and the page faults of those that have ended."""
+    """Changes whenever `pid` starts a process: its live children, and the page faults of ended ones."""
     children = [each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children")]
     return sorted(" ".join(children).split()), Path(f"/proc/{pid}/stat").read_text().rpartition(")")[
         2

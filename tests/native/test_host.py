@@ -1,4 +1,4 @@
-"""The native test host by itself: that it is strict, and as unforgiving as a phone where a driver could go wrong."""
+"""The native test host by itself: strict, and as unforgiving as a phone where a driver could go wrong."""
 
 import base64
 import struct
@@ -25,7 +25,7 @@ def run_script(tmp_path, script):
         ("nativeModuleProxy.AppState.vibrate()", "AppState.vibrate"),
         ("nativeFabricUIManager.createNode(2, 'AIRMap', 1, {}, {})", "the native component AIRMap"),
         (
-            "const ui = nativeFabricUIManager; ui.dispatchCommand(ui.createNode(2, 'RCTView', 1), 'spin', [])",
+            "const ui = nativeFabricUIManager; ui.dispatchCommand(ui.createNode(2, 'RCTView'), 'spin', [])",
             "the spin command of RCTView",
         ),
     ],

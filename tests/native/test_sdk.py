@@ -1,5 +1,6 @@
 """The SDK under Hermes's compiler, on other React Native releases, and on those that it does not know."""
 
+import re
 import subprocess
 import sys
 import urllib.request
@@ -7,30 +8,34 @@ import urllib.request
 import pytest
 from native.host.apps import BARE_RELEASES, HOST, bare_app, on_phones
 from native.host.table import NATIVE_TRAPS
-from support.apps import SDK
 from traps.table import TRAPS, spring
 
 ON_EACH_RELEASE = {
     "keyboard over a tab", "tap that only closes the keyboard", "page sheet", "back from a page sheet",
-    "LogBox toasts", "inverted list", "covered", "cover lets touches through", "hidden", "Animated sheet in full",
+    "LogBox toasts", "inverted list", "covered", "cover lets touches through", "hidden",
     "typing as a Modal leaves", "nested text", "states", "sideways by direct", "replace and append",
-    "keys follow the focus", "debounced error", "double submit", "shimmer-animated", "alert", "presses", "drag",
-    "rerenders", "error in a handler", "error in a promise", "error in a render",
+    "keys follow the focus", "debounced error", "double submit", "shimmer-animated", "alert", "presses",
+    "drag", "Animated sheet in full", "rerenders", "error in a handler", "error in a promise",
+    "error in a render",
 }  # fmt: skip
 
 
 def test_hermes_compiles_every_native_module_of_the_sdk(phone_shop, tmp_path):
-    entry = (
-        "node_modules/squiggle-rn/register.bundle?platform=ios&dev=true&minify=false&transform.engine=hermes"
-    )
+    entry = ".expo/.virtual-metro-entry.bundle?platform=ios&dev=true&lazy=true&minify=false"
     with urllib.request.urlopen(f"{phone_shop.metro}/{entry}") as response:
-        bundle = response.read().decode()
-    modules = [f"/{path.relative_to(SDK)}" for path in (SDK / "src" / "renderer" / "fabric").glob("*.ts")]
+        definitions = [f"__d({rest}" for rest in response.read().decode().split("\n__d(")[1:]]
+    # In a development bundle, each definition ends with the path of its file.
+    ours = {
+        path[1]: code
+        for code in definitions
+        if (path := re.search(r'"node_modules/squiggle-rn/([^"]+)"\);$', code[-300:]))
+    }
     installed = phone_shop.root / "node_modules" / "squiggle-rn"
-    assert all(name in bundle for name in modules if ".d." not in name and (installed / name[1:]).exists())
-    assert "/renderer/web/" not in bundle
+    fabric = {str(path.relative_to(installed)) for path in installed.glob("src/renderer/fabric/*.ts")}
+    assert fabric - set(ours) == {"src/renderer/fabric/react-native.d.ts"}
+    assert not [path for path in ours if "/renderer/web/" in path]
 
-    (tmp_path / "sdk.js").write_text(bundle)
+    (tmp_path / "sdk.js").write_text("\n".join(ours.values()))
     system = "osx-bin" if sys.platform == "darwin" else "linux64-bin"
     hermesc = HOST / "node_modules" / "hermes-compiler" / "hermesc" / system / "hermesc"
     done = subprocess.run(

@@ -73,7 +73,9 @@ function operations(host) {
       }
     },
     key: ({ key }) => void (key === 'Back' && !host.app.ios ? pressBack(host.app) : host.app.keyboard.press(key)),
-    link({ url }) {
+    async link({ url }) {
+      // A router starts to listen in an effect, just after its first screen shows.
+      await host.app.loop.idle();
       host.app.emit('url', { url });
     },
     appearance({ scheme }) {

@@ -1,4 +1,5 @@
 """The traps that only a native app has. Their screens are in screens/."""
+# ruff: noqa: E501
 
 from traps.table import ABSENT, SLOW, Trap, sees
 
