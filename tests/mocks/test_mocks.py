@@ -36,7 +36,8 @@ def passes(request, early_shop):
 
 
 def got(way, outcome):
-    return f"- tap: {{ id: {way} }}\n- assert: {{ visible: {json.dumps(f'got: {way} {outcome}', ensure_ascii=False)} }}"
+    shown = json.dumps(f"got: {way} {outcome}")
+    return f"- tap: {{ id: {way} }}\n- assert: {{ visible: {shown} }}"
 
 
 def test_the_first_requests_are_mocked_with_no_app_running(passes):
@@ -91,8 +92,10 @@ PARTS = ["*", "/", "api", "a", "?", "q=1", "[", "]", ".", "%20", " ", "é", "%C3
 TEXTS = st.lists(st.sampled_from(PARTS), max_size=4).map("".join)
 IN_THE_SDK = """
 const fs = require('fs');
-eval(require('typescript').transpile(fs.readFileSync(process.argv[1], 'utf8'), { module: 'commonjs', target: 'es2022' }));
-console.log(JSON.stringify(JSON.parse(fs.readFileSync(0, 'utf8')).map((pair) => exports.urlMatches(...pair))));
+const source = fs.readFileSync(process.argv[1], 'utf8');
+eval(require('typescript').transpile(source, { module: 'commonjs', target: 'es2022' }));
+const pairs = JSON.parse(fs.readFileSync(0, 'utf8'));
+console.log(JSON.stringify(pairs.map((pair) => exports.urlMatches(...pair))));
 """
 
 

@@ -27,6 +27,11 @@ class Code(Protocol):
     def handlers(self, place: str) -> tuple[str, ...]:
         """The handlers that the JSX element at "file:line:column" is given, as written."""
 
+    def checksum(self, place: str) -> str | None:
+        """Of that element's opening tag."""
+
+    def has_tag(self, checksum: str, files: tuple[str, ...]) -> bool: ...
+
     def count(self, text: str, files: tuple[str, ...]) -> int:
         """How often these files hold the text as a whole string or a whole JSX text."""
 
@@ -41,6 +46,8 @@ class Fingerprint(Part, kw_only=True):
     component: str | None = None
     # Files only, from the screen's inwards: with lines, every edit above a control would change this.
     source: tuple[str, ...] = ()
+    # The checksum of its JSX tag, to tell whether that has been edited.
+    tag: str | None = None
     handlers: tuple[str, ...] = ()
     # The nearest id around it, and the first other text of its row or section.
     inside: str | None = None
@@ -109,6 +116,7 @@ class Controls:
             secure=node.secure,
             component=node.components[0] if node.components else None,
             source=tuple(dict.fromkeys(place.rsplit(":", 2)[0] for place in reversed(places))),
+            tag=self._code.checksum(places[-1]) if places else None,
             handlers=tuple(self._scrub(each) for place in places for each in self._code.handlers(place)),
             inside=self._tidy(next((each for each in ids_around if each and each != id_), None)),
             beside=self._beside(node, words),

@@ -50,8 +50,9 @@ def find_cure(
         return None
     gone = {text for text, count in literals.items() if code.count(text, old.source) < count}
     own = set(literals_of(selector))
-    # What the source still spells out was not renamed: the app is in another state, and that may be the bug.
-    if own & literals.keys() and not own & gone and not _left_its_scope(selector, old, sight):
+    # With no edit, nothing was renamed: the app is in another state, and that may be the bug.
+    edited = own & gone or (old.tag and not code.has_tag(old.tag, old.source))
+    if own & literals.keys() and not edited and not _left_its_scope(selector, old, sight):
         return None
     controls, found = Controls(sight.state, code), []
     for node in controls.nodes:

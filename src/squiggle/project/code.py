@@ -3,12 +3,20 @@
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
-_HANDLER = re.compile(r"on[A-Z]\w*|href|to")
+# A handler, a link's target, or a binding such as `{...register('email')}`.
+_HANDLER = re.compile(r"(on[A-Z]\w*|href|to)=|\{\.\.\.[\w.]+\(")
 # A component that passes on what it was given says nothing of what its control does.
 _PASSED_ON = re.compile(r"\w+=\{(props\.)?on[A-Z]\w*\}")
 _LARGEST_FILE = 1 << 20
+_LONGEST_HANDLER = 60
+
+
+class _Tag(NamedTuple):
+    checksum: str
+    handlers: tuple[str, ...]
 
 
 class AppCode:
@@ -19,13 +27,21 @@ class AppCode:
         self._files: dict[str, str] = {}
 
     def handlers(self, place: str) -> tuple[str, ...]:
-        file, _, position = place.rpartition(":")
-        file, _, line = file.rpartition(":")
-        return _handlers(self._text(file)).get(f"{line}:{position}", ())
+        return tag.handlers if (tag := self._tag(place)) else ()
+
+    def checksum(self, place: str) -> str | None:
+        return tag.checksum if (tag := self._tag(place)) else None
+
+    def has_tag(self, checksum: str, files: tuple[str, ...]) -> bool:
+        return any(tag.checksum == checksum for file in files for tag in _tags(self._text(file)).values())
 
     def count(self, text: str, files: tuple[str, ...]) -> int:
         literal = re.compile(rf"""["'`>]\s*{re.escape(text)}\s*["'`<]""")
         return sum(len(literal.findall(self._text(file))) for file in files)
+
+    def _tag(self, place: str) -> _Tag | None:
+        file = place.rsplit(":", 2)[0]
+        return _tags(self._text(file)).get(place[len(file) + 1 :])
 
     def _text(self, file: str) -> str:
         if file not in self._files:
@@ -38,27 +54,26 @@ class AppCode:
 
 
 @lru_cache(maxsize=64)
-def _handlers(source: str) -> dict[str, tuple[str, ...]]:
-    """By each element's "line:column", as the Babel plugin counts them."""
-    from squiggle.project.syntax import parse, text_of, walk
+def _tags(source: str) -> dict[str, _Tag]:
+    """The opening tags, by "line:column" as the Babel plugin counts them. Formatting makes no difference."""
+    from squiggle.project.syntax import items, parse, text_of, walk
 
     data, found = source.encode(), {}
     for node in walk(parse(data)):
         if node.type not in ("jsx_opening_element", "jsx_self_closing_element"):
             continue
-        attributes = (each for each in node.named_children if each.type == "jsx_attribute")
-        written = [
-            re.sub(r"\s+", "", text_of(each)).replace('"', "'")
-            for each in attributes
-            if _HANDLER.fullmatch(text_of(each.child(0)))
-        ]
+        parts = [re.sub(r"\s+", "", text_of(each)).replace('"', "'") for each in items(node)]
+        handlers = (_brief(each) for each in parts if _HANDLER.match(each) and not _PASSED_ON.fullmatch(each))
         row, column = node.start_point
         lead = data[node.start_byte - column : node.start_byte].decode(errors="replace")
         place = f"{row + 1}:{len(lead.encode('utf-16-le')) // 2 + 1}"
-        found[place] = tuple(sorted(_brief(each) for each in written if not _PASSED_ON.fullmatch(each)))
+        found[place] = _Tag(_checksum(" ".join(parts)), tuple(sorted(handlers)))
     return found
 
 
 def _brief(handler: str) -> str:
-    """Long code is kept as its checksum."""
-    return handler if len(handler) <= 60 else f"{handler[:48]}…{crc32(handler.encode()):08x}"
+    return handler if len(handler) <= _LONGEST_HANDLER else f"{handler[:48]}…{_checksum(handler)}"
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(text.encode()):08x}"

@@ -63,5 +63,7 @@ def update_memory(path: Path, seen: Memory, still_used: Callable[[Remembered], b
 def _gist(memory: Memory) -> str:
     """A clock or an order number in a label is not worth a diff. Stale numbers only prevent a heal."""
     controls = without_numbers(msgspec.json.encode([each.control for each in memory.targets]).decode())
-    counts = [(t.key, t.literals, t.control.same_words, t.control.same_id) for t in memory.targets]
-    return f"{controls}{counts}{memory.screens}"
+    exact = [
+        (t.key, t.literals, t.control.tag, t.control.same_words, t.control.same_id) for t in memory.targets
+    ]
+    return f"{controls}{exact}{memory.screens}"
