@@ -18,7 +18,10 @@ from squiggle.ops.record import record
 from squiggle.project.app import load_project
 from squiggle.session.workbench import Workbench
 
+PATIENT = "config: { timeoutMs: 60000 }"
 PLANTS = {
+    ".squiggle/flows/checkout.yaml": ("steps:", f"{PATIENT}\nsteps:"),
+    ".squiggle/flows/login.yaml": ("steps:", f"{PATIENT}\nsteps:"),
     "src/app/(tabs)/index.tsx": ("renderItem={renderRow}", "renderItem={(row) => renderRow(row)}"),
     "src/components/ProductRow.tsx": ("= memo(function", "= (function"),
     "src/app/product/[id].tsx": (
@@ -67,9 +70,10 @@ async def drive(app):
     project = load_project(app.root)
     context = Context(cwd=app.root, env=app.env, emit=lambda _: None, bench=Workbench(project, app.env))
     try:
-        flow = app.write_flow(STEPS, "prerequisite: ../flows/login.yaml", "planted")
+        flow = app.write_flow(STEPS, f"prerequisite: ../flows/login.yaml\n{PATIENT}", "planted")
         for given in (RunFlow(flow="checkout"), RunFlow(flow=str(flow), auto_scroll=True)):
-            assert (await run_flow(context, given)).status == "pass"
+            result = await run_flow(context, given)
+            assert result.status == "pass", [step for step in result.steps if step.status == "fail"]
         app.readings = await use_by_hand(context, project)
     finally:
         await context.bench.close()

@@ -1,11 +1,15 @@
 """The product reports on recordings written by hand."""
 
 import shutil
+from contextlib import redirect_stdout
+from io import BytesIO, TextIOWrapper
 
 import pytest
 from support.histories import NOON, SCREEN, Script
 
+from squiggle.cli.tree import command_tree
 from squiggle.model import events
+from squiggle.ops.catalogue import operations
 
 READERS = [
     "overview",
@@ -163,9 +167,11 @@ def test_back_tracking_errors_and_slow_screens(history):
 
 
 def shown(history, *words):
-    done = history.cli(*words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    with redirect_stdout(TextIOWrapper(BytesIO(), "utf-8", write_through=True)) as out:
+        tree = command_tree(operations())
+        with tree.make_context("squiggle", [*words, "--app-dir", str(history.root)], obj={}) as context:
+            assert tree.invoke(context) == 0
+    return out.buffer.getvalue().decode()
 
 
 def test_an_empty_state_names_the_next_command(history):

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from msgspec import field
+
 from squiggle.model.base import Record
 from squiggle.model.results import Update
 from squiggle.model.rows import SessionKind
@@ -56,7 +58,7 @@ class Finding(Record, kw_only=True):
     ms: float | None = None
     source: str | None = None
     # For wasted renders: "parent" or "prop NAME", and how often.
-    causes: dict[str, int] = {}
+    causes: dict[str, int] = field(default_factory=dict)
     detail: str
     advice: str | None = None
 
@@ -81,11 +83,11 @@ class Totals(Record, kw_only=True):
 
 class Report(Record, kw_only=True):
     session: SessionInfo | None
-    findings: list[Finding] = []
+    findings: list[Finding] = field(default_factory=list)
     # How many more findings of each kind there are than --limit allows.
-    omitted: dict[str, int] = {}
+    omitted: dict[str, int] = field(default_factory=dict)
     totals: Totals | None = None
-    measures: list[Measure] = []
+    measures: list[Measure] = field(default_factory=list)
 
 
 class Baseline(Record, kw_only=True):

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from msgspec import field
+
 from squiggle.model.base import Record
 
 Who = Literal["people", "automated", "all"]
@@ -19,7 +21,7 @@ class Counted(Record, kw_only=True):
 class Analysis(Record, kw_only=True):
     counted: Counted
     # How many more entries each list has than --limit allows.
-    omitted: dict[str, int] = {}
+    omitted: dict[str, int] = field(default_factory=dict)
 
 
 class Use(Record, kw_only=True):
@@ -188,7 +190,7 @@ class FunnelStep(Record, kw_only=True):
     # From the step before.
     median_ms: float | None
     # What was recorded under a similar name, for a step that never happened at all.
-    similar: list[str] = []
+    similar: list[str] = field(default_factory=list)
 
 
 class FunnelRun(Analysis, kw_only=True):
