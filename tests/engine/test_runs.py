@@ -161,3 +161,9 @@ def test_inspect_gives_selectors_that_work(shop):
         "".join(f"- tap: {each}\n" for each in helps)
         + "- assert: { visible: 'upper: 1', exists: 'lower: 1' }"
     )
+
+
+def test_a_component_that_only_an_earlier_launch_rendered_was_not_seen(shop):
+    shop.passes("- launch\n- open: /traps/rerenders\n- assert: { rerenders: { component: Thrifty, max: 0 } }")
+    result = shop.run("- launch\n- assert: { rerenders: { component: Thrifty, max: 0 } }")
+    assert "no component named" in failure(result)["message"]

@@ -25,7 +25,7 @@ T = TypeVar("T")
 # Some changes raise no event, such as an image that loads and moves what follows it.
 _LOOK_AGAIN_SECONDS = 0.1
 # However short a step's deadline, a busy machine gets this long to answer.
-_ANSWER_SECONDS = 3.0
+_ANSWER_SECONDS = 5.0
 _MOST_WAITS = 12
 
 

@@ -17,7 +17,7 @@ from squiggle.engine.scripts import Scripts
 from squiggle.engine.settings import RunOptions, Settings, resolve_settings
 from squiggle.engine.titles import title_of
 from squiggle.match.describe import nearest
-from squiggle.model import events, wire
+from squiggle.model import device_steps, events, wire
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Progress, StepFinished, StepRenders, StepResult, Update
 from squiggle.model.steps import Flow, Step
@@ -27,6 +27,7 @@ S = TypeVar("S", bound=Step)
 
 _LATE_ERROR_MS = 1000
 _MOST_RENDERERS = 8
+_CLOSING_STEPS = (device_steps.Stop, device_steps.ClearState, device_steps.PressButton)
 
 
 class Runner:
@@ -51,6 +52,8 @@ class Runner:
         # The last step is reported only once no late error can be laid at its door.
         self._open: StepResult | None = None
         self._last_ended = 0.0
+        # A step closed the app, so it is no crash that the app is gone.
+        self._stopped = False
 
     async def close(self) -> None:
         if self.app.link.settings.mocks:
@@ -132,6 +135,9 @@ class Runner:
             result.duration_ms = round((self._last_ended - start) * 1000, 1)
             result.phases = {name: round(ms, 1) for name, ms in attempt.phases.items()}
             result.notes = attempt.notes
+            self._stopped = not self.app.state.connected and (
+                self._stopped or isinstance(step, _CLOSING_STEPS)
+            )
         if failure is None:
             return True
         await self._record_failure(
@@ -162,17 +168,19 @@ class Runner:
                 self.screenshot.write_bytes(picture)
 
     async def catch_late_error(self, settings: Settings) -> None:
-        """Give what the last step set off a short time to end. An error in it fails that step."""
-        if self._open is None or not self.app.state.connected:
+        """Give what the last step set off a short time to end. An error or a crash fails that step."""
+        if self._open is None or self._stopped:
             return
-        attempt = self.attempt(Step(kind="", timeout_ms=_LATE_ERROR_MS), settings)
+        attempt = self.attempt(Step(kind=""), settings)
+        enough_at = time.monotonic() + _LATE_ERROR_MS / 1000
         try:
-            while True:
+            while time.monotonic() < enough_at or not self.app.state.connected:
                 busy = (await attempt.observe(lambda _: None, wire.Probe(0))).busy
                 attempt.check_app()
                 if not any(each.kind in ("render", "request", "timer") for each in busy):
                     return
                 await attempt.wait("work that the last step set off")
+            attempt.check_app()
         except StepFailed as failure:
             if failure.fatal:
                 await self._record_failure(self._open, attempt, failure)

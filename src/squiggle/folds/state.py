@@ -34,8 +34,6 @@ class AppState:
         self.connected = False
         self.identified: events.Identify | None = None
         self.secrets = Secrets()
-        # Every component that has been mounted.
-        self.components: set[str] = set()
         self._forget_app()
         self._restart_counts()
 
@@ -47,6 +45,7 @@ class AppState:
         # The last measurements, for as long as the graph is the one that they were taken of.
         self.layout: events.Layout | None = None
         self._unanswered: dict[int, Exchange] = {}
+        self._seen_since_attach: set[str] = set()
 
     def _restart_counts(self) -> None:
         self.requests: deque[Exchange] = deque(maxlen=MOST_REQUESTS)
@@ -55,6 +54,12 @@ class AppState:
         self.dropped_frames: int | None = None
         # Events were lost, so the counts above may be too low.
         self.gap = False
+        self._seen_in_run: set[str] = set()
+
+    @property
+    def components(self) -> set[str]:
+        """Those that this life of the app, or this run, has rendered."""
+        return self._seen_since_attach | self._seen_in_run
 
     @property
     def boxes(self) -> dict[int, Box]:
@@ -105,7 +110,8 @@ class AppState:
 
     def _commit(self, event: events.Commit) -> None:
         for rendered in event.renders:
-            self.components.add(rendered.name)
+            self._seen_since_attach.add(rendered.name)
+            self._seen_in_run.add(rendered.name)
             if rendered.updates:
                 self.renders[rendered.name] += rendered.updates
 
