@@ -43,7 +43,7 @@ class Runner:
         self.notes: list[str] = []
         # The screen at the first failure.
         self.screenshot: Path | None = None
-        self.scripts = Scripts(app.device.platform, app.device.id)
+        self.scripts = Scripts(app.device.platform, app.device.id, options.shard)
         # Holds the end of a video that a step has started.
         self.filming = AsyncExitStack()
         self.healer: Healer | None = None

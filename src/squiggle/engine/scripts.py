@@ -25,13 +25,13 @@ class ScriptError(Exception):
 class Scripts:
     """One JavaScript context. `output` lasts as long as it does, and the process starts on first use."""
 
-    def __init__(self, platform: str, device_id: str) -> None:
+    def __init__(self, platform: str, device_id: str, shard: int = 0) -> None:
         self.copied_text: str | None = None
         self._platform = platform
         self._built_ins = {
             "MAESTRO_DEVICE_UDID": device_id,
-            "MAESTRO_SHARD_ID": "1",
-            "MAESTRO_SHARD_INDEX": "0",
+            "MAESTRO_SHARD_ID": str(shard + 1),
+            "MAESTRO_SHARD_INDEX": str(shard),
         }
         self._process: asyncio.subprocess.Process | None = None
 

@@ -35,6 +35,8 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     healing: Literal["off", "auto", "on"] = "off"
     in_ci: bool = False
     update_screenshots: bool = False
+    # Which of a suite's devices this is, from 0.
+    shard: int = 0
     record: str | None = None
     force: bool = False
 

@@ -103,7 +103,7 @@ class _Server:
         with remembered(context, project, name, flow.name, command) as memo:
             async with context.workbench.hold(project, self.request, context.report, start=False) as app:
                 if self._station is None or self._station.app is not app:
-                    self._station = Station(app, project, lambda _: None)
+                    self._station = Station(app, project, lambda _: None, self.request.slot)
                 # A selector in a program has no bytes of a flow file to repair.
                 options = replace(self._options, healing="off") if name == "python" else self._options
                 result = await self._station.run(flow, options, afresh=afresh)

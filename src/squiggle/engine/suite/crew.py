@@ -74,7 +74,7 @@ class Crew:
         self._working = len(requests)
         self._healed = False
         self._changed = asyncio.Event()
-        workers = [asyncio.create_task(self._work(request)) for request in requests]
+        workers = [asyncio.create_task(self._work(*numbered)) for numbered in enumerate(requests)]
         try:
             for worker in asyncio.as_completed(workers):
                 await worker
@@ -90,13 +90,13 @@ class Crew:
             await asyncio.gather(*map(self.bench.release, requests[1:]))
         return None
 
-    async def _work(self, request: DeviceRequest) -> None:
+    async def _work(self, shard: int, request: DeviceRequest) -> None:
         breaks = 0
         while self._unfinished:
             station = None
             try:
                 async with self.bench.hold(self.project, request, self._report, start=False) as app:
-                    station = Station(app, self.project, self._pass_on)
+                    station = Station(app, self.project, self._pass_on, shard)
                     while job := await self._next_job():
                         await self._run_job(job, station, request)
                         breaks = 0

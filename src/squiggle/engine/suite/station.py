@@ -4,6 +4,8 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from squiggle.engine.run import run_flow
 from squiggle.engine.settings import RunOptions
 from squiggle.engine.suite.isolation import clears_state, undo
@@ -18,8 +20,11 @@ from squiggle.store.recording_format import SUFFIX
 
 
 class Station:
-    def __init__(self, app: LiveApp, project: Project, emit: Callable[[Update], None]) -> None:
+    def __init__(
+        self, app: LiveApp, project: Project, emit: Callable[[Update], None], shard: int = 0
+    ) -> None:
         self.app = app
+        self._shard = shard
         self.opener = Opener(clears_state(project, app.device))
         self._project = project
         self._emit = emit
@@ -27,6 +32,7 @@ class Station:
     async def run(self, flow: Flow, options: RunOptions, *, afresh: bool = True) -> RunResult:
         """Without `afresh`, the flow goes on from where the last one ended."""
         self.app.link.crash = None
+        options = replace(options, shard=self._shard)
         result = await run_flow(
             self.app, self._project, self.opener.afresh(flow) if afresh else flow, options, self._emit
         )
