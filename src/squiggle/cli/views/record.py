@@ -29,8 +29,10 @@ def show(terminal: Terminal, result: Recorded) -> None:
         checks = count(result.checks, "check")
         if result.mismatches:
             terminal.status("fail", f"The graphs differed in {result.mismatches} of {checks}.")
+        elif result.checks:
+            terminal.status("pass", f"The graphs agreed in {checks}.")
         else:
-            terminal.status(result.status, f"The graphs agreed in {checks}.")
+            terminal.status("fail", "It ended before the graphs could be compared.")
     facts = terminal.details(duration(result.duration_ms), count(result.events, "event"))
     terminal.status("ok", "Recorded ", Span(result.name, "strong"), "  ", facts)
     terminal.fields([("recording", Span(terminal.path(result.recording), "dim"))])
