@@ -2,6 +2,8 @@
 
 import json
 import signal
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from support.flow_files import maestro, write
 from support.running import failure
@@ -78,3 +80,23 @@ def test_a_screenshot_is_compared_with_the_file_beside_the_flow(shop, tmp_path):
     assert (tmp_path / "shots" / "count.png").is_file()
     shop.json("flow", same)
     assert "pixels differ" in failure(shop.json("flow", changed, exits=1))["message"]
+
+
+def test_each_shard_has_its_own_number(shop, tmp_path):
+    # Each flow waits until the other has begun, so they cannot share a device.
+    begun = threading.Barrier(2, timeout=120)
+
+    class Meeting(BaseHTTPRequestHandler):
+        def do_GET(self):
+            begun.wait()
+            self.send_response(204)
+            self.end_headers()
+
+    flow = maestro("- evalScript: ${http.get(URL); console.log(MAESTRO_SHARD_ID, MAESTRO_SHARD_INDEX)}")
+    write(tmp_path, {"a.yaml": flow, "b.yaml": flow})
+    with ThreadingHTTPServer(("127.0.0.1", 0), Meeting) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"URL=http://127.0.0.1:{server.server_port}"
+        flows = shop.json("flows", tmp_path, "--shards", "2", "-e", url)["flows"]
+        server.shutdown()
+    assert sorted(flow["steps"][-1]["notes"] for flow in flows) == [["1 0"], ["2 1"]]
