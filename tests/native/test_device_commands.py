@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -50,7 +52,7 @@ def rigged(probe, world, platform):
         rig.cli("down")
 
 
-@pytest.fixture(scope="class", params=["ios", "android"])
+@pytest.fixture(scope="class", params=["ios", pytest.param("android", marks=pytest.mark.slow)])
 def relay(request, probe, module_standins):
     with rigged(probe, module_standins(probe[0].root), request.param) as rig:
         rig.up = rig.json("up", *rig.on)
@@ -156,6 +158,13 @@ class TestOnARelay:
         assert "it is visible" in rig.failing("- assert: { notVisible: Choose }", "--delivery", "input")
         result = rig.flow("- assert: { visible: Pick a photo }\n- tap: Choose", header=QUICK)
         assert (result["status"], rig.phone.answers) == ("pass", ["Choose"])
+
+    @pytest.mark.slow
+    def test_an_app_that_is_stuck_is_replaced_by_the_next_run(self, rig):
+        stuck = rig.phone.app
+        os.kill(stuck.pid, signal.SIGSTOP)
+        rig.passing("- tap: Count")
+        assert not stuck.running
 
     @pytest.mark.slow
     def test_the_gate_fails_when_the_tree_is_not_the_app_s(self, rig):

@@ -81,7 +81,7 @@ def refused(pattern, exit_code=None):
 
 
 @both
-@pytest.mark.parametrize("kind", ["debug", "dev-client", "expo-go"])
+@pytest.mark.parametrize("kind", ["debug", "dev-client", pytest.param("expo-go", marks=pytest.mark.slow)])
 def test_a_launch_goes_straight_to_the_app_also_after_clearing_state(lab, platform, kind):
     phone, device = lab.running(platform, kind)
     first = phone.app
@@ -241,6 +241,7 @@ def test_closing_an_android_device_puts_back_what_was_changed(lab):
     assert not [path for path in phone.files if "/tmp/" in path]
 
 
+@pytest.mark.slow
 @both
 def test_a_build_given_with_app_is_installed_and_again_when_it_changes(lab, platform):
     phone = lab.world.add(platform, None)
@@ -307,6 +308,7 @@ def test_an_app_that_cannot_be_put_back_is_kept(lab):
     shutil.rmtree(kept)
 
 
+@pytest.mark.slow
 def test_simulators_are_told_apart_booted_and_copied_for_shards(lab):
     empty = lab.world.add("ios", None)
     source = lab.world.add("ios", state="Shutdown")
@@ -385,7 +387,9 @@ def test_the_agent_is_built_once_injected_and_proved(lab):
     assert not agent_of(lab, device).present
 
 
-@pytest.mark.parametrize("fault", ["could not be built", "died", "without loading it"])
+@pytest.mark.parametrize(
+    "fault", ["could not be built", "died", pytest.param("without loading it", marks=pytest.mark.slow)]
+)
 def test_the_app_runs_without_an_agent_that_does_not_work(lab, fault, monkeypatch):
     del lab.env["SQUIGGLE_AGENT"]
     if fault == "died":
