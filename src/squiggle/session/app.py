@@ -64,7 +64,8 @@ class LiveApp:
         """Leave the app connected and running the code that is on disk."""
         before = self.epoch
         if await self.device.refresh(report):
-            return await self._first_screen(before, report, LAUNCH_SECONDS)
+            await self._first_screen(before, report, LAUNCH_SECONDS)
+            return
         deadline = time.monotonic() + _RECONNECT_SECONDS
         while not self.state.connected and time.monotonic() < deadline:
             await self.link.changed(self.link.changes, deadline - time.monotonic())
