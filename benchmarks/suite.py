@@ -14,9 +14,11 @@ import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -27,10 +29,11 @@ from squiggle.project.metro_process import free_port
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent / "tests"))
 
-from support.running import App, shop_copy  # noqa: E402
+from support.running import SQUIGGLE, App, shop_copy  # noqa: E402
 
 JOURNEYS = ("plain", "checkout", "reanimated")
 COLD_FLOWS = 20
+SAMPLE_SECONDS = 0.5
 SAVES = 9
 EDITED = "src/app/sign-in.tsx"
 
@@ -51,15 +54,33 @@ def in_turn(count: int) -> list[str]:
     return list(itertools.islice(itertools.cycle(JOURNEYS), count))
 
 
+def cost_of(command: list[str | Path], app: App, variables: dict[str, str]) -> tuple[float, float]:
+    """Seconds on the clock, and seconds of CPU in all of its processes, which other load hardly changes."""
+    spent: dict[int, float] = {}
+    start = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as log:
+        process = psutil.Popen(command, cwd=app.root, env=app.env | variables, stdout=log, stderr=log)
+        while True:
+            with suppress(psutil.Error):
+                for each in (process, *process.children(recursive=True)):
+                    spent[each.pid] = sum(each.cpu_times()[:2])
+            with suppress(psutil.TimeoutExpired):
+                status = process.wait(SAMPLE_SECONDS)
+                break
+        log.seek(0)
+        assert status == 0, log.read()
+    return time.perf_counter() - start, sum(spent.values())
+
+
 def cold(app: App, rounds: int, workers: int) -> None:
     """Each side is one process that starts Metro and the browser. Only Metro's disk cache is warm."""
     journeys = in_turn(COLD_FLOWS)
     folder = write_suite(app, journeys)
 
-    def squiggle(flows: Path) -> None:
-        assert app.json("flows", flows, "--shards", workers)["status"] == "pass"
+    def squiggle(flows: Path) -> tuple[float, float]:
+        return cost_of([SQUIGGLE, "flows", flows, "--shards", str(workers)], app, {})
 
-    def playwright(names: list[str]) -> None:
+    def playwright(names: list[str]) -> tuple[float, float]:
         variables = {
             "BENCH_APP": str(app.root),
             "BENCH_BROWSER": str(find_browser(os.environ)),
@@ -69,21 +90,16 @@ def cold(app: App, rounds: int, workers: int) -> None:
         }
         program = HERE.parent / "node_modules" / "@playwright" / "test" / "cli.js"
         config = HERE / "playwright" / "suite.config.mjs"
-        command = ["node", program, "test", "--config", config, "--workers", str(workers)]
-        done = subprocess.run(command, env=app.env | variables, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
+        return cost_of(["node", program, "test", "--config", config, f"--workers={workers}"], app, variables)
 
     squiggle(folder / f"{journeys[0]}-0.yaml")
     playwright(journeys[:1])
-    ours, theirs = [], []
-    for _ in range(rounds):
-        for times, run in ((ours, lambda: squiggle(folder)), (theirs, lambda: playwright(journeys))):
-            start = time.perf_counter()
-            run()
-            times.append(time.perf_counter() - start)
+    pairs = [(squiggle(folder), playwright(journeys)) for _ in range(rounds)]
     print(f"\n{COLD_FLOWS} flows from cold on {workers} workers, in seconds, over {rounds} rounds")
-    print(f"  Squiggle         {spread(ours, 1)}\n  Playwright Test  {spread(theirs, 1)}")
-    print(f"  Ratio            {statistics.median(theirs) / statistics.median(ours):.2f}×")
+    for column, label in enumerate(("On the clock", "Of CPU")):
+        ours, theirs = ([pair[side][column] for pair in pairs] for side in (0, 1))
+        ratio = statistics.median(theirs) / statistics.median(ours)
+        print(f"  {label}: Squiggle {spread(ours, 1)}, Playwright Test {spread(theirs, 1)}, {ratio:.2f}×")
 
 
 def events(process: subprocess.Popen[str]) -> Iterator[dict]:

@@ -48,7 +48,7 @@ def test_the_app_fixture(shop, folder):
     tests = folder.write("test_shop.py", TESTS)
     done = run_pytest(shop, tests)
     assert "1 failed, 2 passed" in done.stdout, done.stdout
-    assert f"at {tests.relative_to(shop.root)}:26" in done.stdout
+    assert f"at {tests.relative_to(shop.root)}:{len(TESTS.splitlines())}" in done.stdout
     assert f"screenshot: {shop.root}/.squiggle/runs/" in done.stdout
     runs = shop.json("history", "--limit", 3)["runs"]
     assert [(each["subject"], each["status"]) for each in runs] == [

@@ -141,6 +141,7 @@ def test_a_killed_browser_loses_no_flow(shop, folder, tally):
     with held_at_the_gate(shop, folder, tally, "--shards", 2) as process:
         (browser,) = (each for each in relay.children() if "--remote-debugging-pipe" in each.cmdline())
         browser.kill()
+        browser.wait()
         tally.opened.set()
         result = json.loads(process.stdout.readlines()[-1])
     assert process.returncode == 0
