@@ -21,7 +21,7 @@ import { applyCommit, resetGraph } from './graph/walk';
 import { guarded, onFault } from './guard';
 import { emit, flush, listening, post, stir } from './link/outbox';
 import { dial, type Listener } from './link/socket';
-import { onSecretsChanged, share } from './privacy/secrets';
+import { knownSecrets, onSecretsChanged, share } from './privacy/secrets';
 import { renderer } from './renderer';
 import type { RendererEvents } from './renderer/types';
 import { onConfigure } from './settings';
@@ -80,7 +80,8 @@ const listener: Listener = {
 export function start(): void {
   const launch = renderer.launch();
   if (!launch) return;
-  Object.assign(globalThis, { __squiggle: api });
+  const forDebugger = { secrets: knownSecrets, device: () => launch.device ?? '' };
+  Object.assign(globalThis, { __squiggle: { ...api, ...forDebugger } });
   // A graph that missed a commit cannot be trusted, so a fault of ours fails the step as the app's would.
   onFault((error) => reportCrash(error, "Squiggle's SDK failed: "));
   watchCommits((root) => {

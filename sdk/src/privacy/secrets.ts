@@ -71,6 +71,11 @@ export function learnCredential(value: string): void {
   if (remember([text, ...encodings(text)], TOKEN_PREFIX)) rebuild();
 }
 
+/** For scrubbing a heap snapshot. `whole` holds this module's own strings that give a beginning away. */
+export function knownSecrets(): { texts: string[]; whole: string[] } {
+  return { texts: [...shared, ...learned].map((each) => each.text), whole: [beginning, heads?.source ?? ''] };
+}
+
 function mask(secret: Secret | undefined, length: number): string {
   return secret?.index === undefined ? REDACTED : `‹secret ${secret.index}:${length}›`;
 }
