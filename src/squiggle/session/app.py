@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager, nullcontext
 from typing import TypeVar
 
 from squiggle.devices.base import Device, Report
@@ -27,6 +27,7 @@ class LiveApp:
     def __init__(self, device: Device, link: Link) -> None:
         self.device = device
         self.link = link
+        self.around_restart: Callable[[], AbstractAsyncContextManager[None]] = nullcontext
         self._watchers = 0
 
     @property
@@ -87,8 +88,9 @@ class LiveApp:
     ) -> None:
         """Run `start`, which replaces the app's JavaScript, and wait for the new one's first screen."""
         before = self.epoch
-        await start()
-        await self._first_screen(before, report, seconds)
+        async with self.around_restart():
+            await start()
+            await self._first_screen(before, report, seconds)
 
     async def _first_screen(self, old_epoch: str | None, report: Report, seconds: float) -> None:
         deadline = time.monotonic() + seconds
