@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from squiggle.model.errors import DeviceError, SquiggleError
 
@@ -15,11 +15,18 @@ class CdpError(DeviceError):
     """The browser refused a command."""
 
 
+class Wire(Protocol):
+    sessions: "dict[str | None, Session]"
+
+    def write(self, session_id: str | None, method: str, params: Json) -> int: ...
+
+
 class Session:
     """Commands and events of the browser itself, or of one page."""
 
-    def __init__(self, connection: "Connection", session_id: str | None) -> None:
+    def __init__(self, connection: Wire, session_id: str | None, peer: str = "The browser") -> None:
         self.id = session_id
+        self._peer = peer
         self._connection = connection
         self._pending: dict[int, tuple[str, asyncio.Future[Json]]] = {}
         self._listeners: dict[str, list[Listener]] = {}
@@ -55,7 +62,7 @@ class Session:
         elif asked := self._pending.pop(message["id"], None):
             method, reply = asked
             if "error" in message:
-                refusal = f"The browser refused {method}: {message['error'].get('message')}"
+                refusal = f"{self._peer} refused {method}: {message['error'].get('message')}"
                 _reject(reply, CdpError(refusal, "Run the command again."))
             elif not reply.done():
                 reply.set_result(message["result"])
