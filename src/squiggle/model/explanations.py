@@ -175,6 +175,18 @@ ERRORS = {
         "A suite was stopped before all of its flows had ended, or a slice is missing from a merged report. "
         "The results that are there stand, but the whole cannot pass.",
     ),
+    "E_INSPECTOR": Entry(
+        ExitCode.DEVICE,
+        "The app's JavaScript engine cannot be inspected",
+        "Profiles and heap snapshots need the web target, or a debug build with Hermes that loads from Metro. "
+        "Before React Native 0.85, opening DevTools ends the session.",
+        ("squiggle doctor",),
+    ),
+    "E_PROFILE_FILE": Entry(
+        ExitCode.USAGE,
+        "A profile, snapshot, map or report cannot be read",
+        "The file is cut short, damaged or of another kind. The message says which.",
+    ),
     "E_SYSTEM": Entry(
         ExitCode.USAGE,
         "The operating system refused",
