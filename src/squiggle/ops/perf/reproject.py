@@ -9,9 +9,10 @@ from msgspec.structs import astuple
 
 from squiggle.model.errors import SquiggleError
 from squiggle.model.perf import Disagreement, Reprojected
+from squiggle.model.profiling import Crash
 from squiggle.ops.catalogue.perf import Reproject
 from squiggle.ops.context import Context
-from squiggle.store.perf import schema
+from squiggle.store.perf import crashes, schema
 from squiggle.store.perf.database import PerfDb
 from squiggle.store.perf.sources import FINAL, read_source, stamp_of
 
@@ -48,6 +49,10 @@ class _Audit:
             key = schema.key_of(table)
             strays = f"SELECT * FROM {table} WHERE {key} IS NULL OR {key} NOT IN (SELECT id FROM files)"
             self._note("no recording", table, "extra", db.execute(strays))
+        kept = Counter(crashes.rows_on_disk(self._folder.parent))
+        listed = Counter(db.execute("SELECT * FROM crashes"))
+        self._note(crashes.FOLDER, "crashes", "missing", (kept - listed).elements())
+        self._note(crashes.FOLDER, "crashes", "extra", (listed - kept).elements())
         return self
 
     def result(self, damage: str | None, *, repaired: bool) -> Reprojected:
@@ -94,5 +99,6 @@ class _Audit:
         for row in rows:
             self.count += 1
             if len(self._listed) < self._limit:
-                named = dict(zip(schema.row_type(table).__struct_fields__, row, strict=True))
+                kind = Crash if table == "crashes" else schema.row_type(table)
+                named = dict(zip(kind.__struct_fields__, row, strict=True))
                 self._listed.append(Disagreement(session=source, table=table, problem=problem, row=named))

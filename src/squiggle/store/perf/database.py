@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from squiggle.model.errors import SquiggleError
-from squiggle.store.perf import schema
+from squiggle.store.perf import crashes, schema
 from squiggle.store.perf.landing import land, land_in_parallel, transaction
 from squiggle.store.perf.sources import FINAL, list_sources, stamp_of
 from squiggle.store.recordings import is_live
@@ -94,6 +94,9 @@ class PerfDb:
                 schema.create(db)
 
     def catch_up(self, db: sqlite3.Connection) -> None:
+        if not crashes.is_level(db, self.path.parent):
+            with self._lock("write", fcntl.LOCK_EX), transaction(db):
+                crashes.project(db, self.path.parent)
         if not self.behind(db):
             return
         with self._lock("write", fcntl.LOCK_EX):

@@ -17,6 +17,10 @@ _SQL_TYPES = {int: "INTEGER", float: "REAL"}
 _OTHERS = (
     # Each recording or summary as it was when it was read. A session has its file's id.
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, problem TEXT)",
+    # The columns of `model.profiling.Crash`, from the reports that `perf crashes` kept.
+    "CREATE TABLE crashes (incident TEXT PRIMARY KEY, at REAL, app TEXT, bundle_id TEXT, app_version TEXT,"
+    " simulator TEXT, exception TEXT, signal TEXT, reason TEXT, summary TEXT, file TEXT)",
+    "CREATE TABLE crash_files (name TEXT PRIMARY KEY, stamp TEXT)",
     "CREATE INDEX sessions_by_start ON sessions (started_at)",
     "CREATE VIEW latest AS SELECT * FROM sessions ORDER BY started_at DESC LIMIT 1",
     "CREATE VIEW recent AS SELECT * FROM sessions ORDER BY started_at DESC LIMIT 100",

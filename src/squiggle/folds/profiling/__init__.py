@@ -1,0 +1,1 @@
+"""Reading CPU profiles, heap snapshots, source maps and crash reports."""
