@@ -1,6 +1,8 @@
 """Loading many flows to find all of their faults, not only the first."""
 
-from collections.abc import Callable, Iterable, Mapping
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,7 +34,8 @@ class Linter:
 
     def lint(self, files: Mapping[Path, bool]) -> Findings:
         """Each file comes with whether it was named. One that was only found may be another tool's."""
-        by_file = {path: found for path, named in files.items() if (found := self._file(path, named))}
+        with _no_collection():
+            by_file = {path: found for path, named in files.items() if (found := self._file(path, named))}
         called = {real for loader in self._loaders.values() for real in loader.called}
         total = Findings(len(by_file))
         for path, found in by_file.items():
@@ -69,6 +72,18 @@ class Linter:
             found.warnings += [error for error in found.errors if error.rule == "undefined-variable"]
             found.errors = [error for error in found.errors if error.rule != "undefined-variable"]
         return found
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """The nodes all stay alive and hold no cycle, so collecting only costs a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _config(path: Path) -> Findings:
