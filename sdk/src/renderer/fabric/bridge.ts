@@ -1,5 +1,5 @@
 // Stands between Fabric and React's renderer, to hear native events and to send some as native code would.
-import { findNodeHandle } from 'react-native';
+import { codegenNativeCommands, findNodeHandle } from 'react-native';
 
 import type { Fiber } from '../../graph/fiber';
 import { guarded } from '../../guard';
@@ -72,6 +72,17 @@ export function command(view: NativeView, name: string, ...args: unknown[]): voi
   if (view.node) manager.dispatchCommand(view.node, name, args);
 }
 
+/** Through public functions that need it. In 0.81, `findNodeHandle` loads the old renderer instead. */
+function loadRenderer(): void {
+  findNodeHandle(null);
+  if (reactHandler) return;
+  try {
+    codegenNativeCommands({ supportedCommands: ['load'] }).load(null);
+  } catch {
+    // It has loaded by the time that it finds no view to command.
+  }
+}
+
 /** React takes the manager's methods once, as it loads, so the global is replaced for only that long. */
 export function bridge(): void {
   const real = scope.nativeFabricUIManager!;
@@ -99,7 +110,7 @@ export function bridge(): void {
   };
   scope.nativeFabricUIManager = new Proxy(ours as UIManager, { get: (_, key: keyof UIManager) => ours[key] ?? real[key] });
   try {
-    findNodeHandle(null);
+    loadRenderer();
   } finally {
     scope.nativeFabricUIManager = real;
   }

@@ -21,6 +21,7 @@ declare module 'react-native' {
   export const StyleSheet: { flatten(style: unknown): Record<string, unknown> | undefined };
   export const TextInput: { State: { currentlyFocusedInput(): object | null } };
   export const TurboModuleRegistry: { get<Module>(name: string): Module | null };
+  export function codegenNativeCommands(options: { supportedCommands: string[] }): Record<string, (view: null) => void>;
   export function findNodeHandle(instance: null): null;
   export function processColor(color: unknown): unknown;
 }
