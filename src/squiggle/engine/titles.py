@@ -26,9 +26,10 @@ def title_of(step: steps.Step) -> str:
         case steps.Assert():
             return f"assert {format_checks(step.checks).removeprefix('{ ').removesuffix(' }')}"
         case (
-            steps.Open() | steps.Press() | steps.Swipe() | steps.Drag() | steps.Scroll() | steps.ScrollUntilVisible()
-            | steps.AnswerAlert() | steps.Screenshot() | device.TapAt() | device.SwipeFrom() | device.PressButton()
-            | device.SetOrientation() | device.SetAppearance() | device.SetAirplaneMode() | Copy(text=None)
+            steps.Open() | steps.Press() | steps.Swipe() | steps.Drag() | steps.Scroll()
+            | steps.ScrollUntilVisible() | steps.AnswerAlert() | steps.Screenshot() | device.TapAt()
+            | device.SwipeFrom() | device.PressButton() | device.SetOrientation() | device.SetAppearance()
+            | device.SetAirplaneMode() | Copy(text=None)
         ):  # fmt: skip
             return format_step(step).replace(": ", " ", 1)
     return step.kind
