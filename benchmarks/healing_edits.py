@@ -8,6 +8,7 @@ import random
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from squiggle.project.syntax import parse, text_of, walk
@@ -31,27 +32,137 @@ class Control:
         return {"button": "onPress", "input": "onChangeText", "switch": "onValueChange"}[self.kind]
 
 
-# fmt: off
 DEVELOPMENT = (
-    Control("(tabs)/account", "view-orders", "Order history", "Past orders|Your orders", "orders-link|historyBtn", "Order again|Addresses"),
-    Control("(tabs)/account", "sign-out", "Sign out", "Log out|SIGN OUT", "logout|account-sign-out", "Sign up|Switch account"),
-    Control("product/[id]", "add-to-cart", "Add to cart", "Add to bag|Put in basket", "cart-add|pdp.cta", "Add to wishlist|Sold out"),
-    Control("(tabs)/index", "search", "Search products", "Find a product|Search", "query|search-box", "Search stores|Gift code", "input"),
+    Control(
+        "(tabs)/account",
+        "view-orders",
+        "Order history",
+        "Past orders|Your orders",
+        "orders-link|historyBtn",
+        "Order again|Addresses",
+    ),
+    Control(
+        "(tabs)/account",
+        "sign-out",
+        "Sign out",
+        "Log out|SIGN OUT",
+        "logout|account-sign-out",
+        "Sign up|Switch account",
+    ),
+    Control(
+        "product/[id]",
+        "add-to-cart",
+        "Add to cart",
+        "Add to bag|Put in basket",
+        "cart-add|pdp.cta",
+        "Add to wishlist|Sold out",
+    ),
+    Control(
+        "(tabs)/index",
+        "search",
+        "Search products",
+        "Find a product|Search",
+        "query|search-box",
+        "Search stores|Gift code",
+        "input",
+    ),
 )
 HELD_OUT = (
-    Control("sign-in", "email", "Email", "E-mail|Email address|Your email", "login-email|emailField|username", "Backup email|Company", "input"),
-    Control("sign-in", "password", "Password", "Your password|Passphrase", "login-password|pw_input", "New password|PIN", "input"),
-    Control("sign-in", "remember", "Keep me signed in", "Stay signed in|Remember me", "stay-signed-in|rememberToggle", "Send me offers|Keep me posted", "switch"),
-    Control("sign-in", "sign-in", "Sign in", "Log in|Continue|Let's go", "login-submit|auth.signIn|submit", "Sign in with Apple|Create account"),
-    Control("checkout", "name", "Full name", "Name|Recipient", "full-name|shipping_name", "Company name|Nickname", "input"),
-    Control("checkout", "postcode", "Postcode", "ZIP code|Post code", "zip|postal-code", "Promo code|Phone", "input"),
-    Control("checkout", "card", "Card number", "Credit card|Card no.", "card-number|paymentCard", "Gift card number|Loyalty number", "input"),
-    Control("checkout", "place-order", "Place order", "Confirm and pay|Buy now|Place your order", "submit-order|pay|checkout-cta", "Save order|Place on hold"),
-    Control("(tabs)/cart", "add-promo", "Add promo code", "Have a voucher?|Add a coupon", "promo-open|couponButton", "Add gift note|Remove promo code"),
-    Control("(tabs)/cart", "checkout", "Check out", "Checkout|Go to payment|Proceed", "start-checkout|cart_cta", "Check stock|Share cart"),
-    Control("order/[id]", "continue-shopping", "Continue shopping", "Back to the shop|Keep browsing", "back-to-shop|done", "Continue to survey|Track parcel"),
+    Control(
+        "sign-in",
+        "email",
+        "Email",
+        "E-mail|Email address|Your email",
+        "login-email|emailField|username",
+        "Backup email|Company",
+        "input",
+    ),
+    Control(
+        "sign-in",
+        "password",
+        "Password",
+        "Your password|Passphrase",
+        "login-password|pw_input",
+        "New password|PIN",
+        "input",
+    ),
+    Control(
+        "sign-in",
+        "remember",
+        "Keep me signed in",
+        "Stay signed in|Remember me",
+        "stay-signed-in|rememberToggle",
+        "Send me offers|Keep me posted",
+        "switch",
+    ),
+    Control(
+        "sign-in",
+        "sign-in",
+        "Sign in",
+        "Log in|Continue|Let's go",
+        "login-submit|auth.signIn|submit",
+        "Sign in with Apple|Create account",
+    ),
+    Control(
+        "checkout",
+        "name",
+        "Full name",
+        "Name|Recipient",
+        "full-name|shipping_name",
+        "Company name|Nickname",
+        "input",
+    ),
+    Control(
+        "checkout",
+        "postcode",
+        "Postcode",
+        "ZIP code|Post code",
+        "zip|postal-code",
+        "Promo code|Phone",
+        "input",
+    ),
+    Control(
+        "checkout",
+        "card",
+        "Card number",
+        "Credit card|Card no.",
+        "card-number|paymentCard",
+        "Gift card number|Loyalty number",
+        "input",
+    ),
+    Control(
+        "checkout",
+        "place-order",
+        "Place order",
+        "Confirm and pay|Buy now|Place your order",
+        "submit-order|pay|checkout-cta",
+        "Save order|Place on hold",
+    ),
+    Control(
+        "(tabs)/cart",
+        "add-promo",
+        "Add promo code",
+        "Have a voucher?|Add a coupon",
+        "promo-open|couponButton",
+        "Add gift note|Remove promo code",
+    ),
+    Control(
+        "(tabs)/cart",
+        "checkout",
+        "Check out",
+        "Checkout|Go to payment|Proceed",
+        "start-checkout|cart_cta",
+        "Check stock|Share cart",
+    ),
+    Control(
+        "order/[id]",
+        "continue-shopping",
+        "Continue shopping",
+        "Back to the shop|Keep browsing",
+        "back-to-shop|done",
+        "Continue to survey|Track parcel",
+    ),
 )
-# fmt: on
 
 
 @dataclass(frozen=True)
@@ -83,7 +194,7 @@ class Editor:
         first, last = node.parent.children[0], node.parent.children[-1]
         cuts = (0, first.end_byte, node.start_byte, node.end_byte, last.start_byte, len(source))
         self._head, self._above, _, self._below, self._tail = (
-            source[start:end].decode() for start, end in zip(cuts, cuts[1:], strict=False)
+            source[start:end].decode() for start, end in pairwise(cuts)
         )
 
     def screen(self, jsx: str, *, moved: bool = False) -> str:
@@ -122,7 +233,6 @@ def slug(text: str) -> str:
 # What the flow selects by, and the JSX before and after. A fourth part moves it among its siblings.
 Edit = Callable[[Editor], tuple[str, ...]]
 
-# fmt: off
 HARMLESS: dict[str, Edit] = {
     "id renamed": lambda e: ("id", e.jsx, e.make(id=e.new_id)),
     "id removed": lambda e: ("id", e.jsx, e.make(id=None)),
@@ -133,11 +243,19 @@ HARMLESS: dict[str, Edit] = {
     "moved, text changed": lambda e: ("text", e.jsx, e.make(text=e.wording), "moved"),
     "wrapped, id renamed": lambda e: ("id", e.jsx, f"<View>\n<View>{e.make(id=e.new_id)}</View>\n</View>"),
     "new neighbour, id renamed": lambda e: ("id", e.jsx, e.stranger() + e.make(id=e.new_id)),
-    "moved out of its scope": lambda e: ("within", f'<View testID="box"><Text>Note</Text>{e.jsx}</View>', f'<View testID="box"><Text>Note</Text></View>{e.jsx}'),
+    "moved out of its scope": lambda e: (
+        "within",
+        f'<View testID="box"><Text>Note</Text>{e.jsx}</View>',
+        f'<View testID="box"><Text>Note</Text></View>{e.jsx}',
+    ),
 }
 BREAKING: dict[str, Edit] = {
     "removed": lambda e: ("id", e.jsx, ""),
-    "removed, its neighbour stays": lambda e: ("text", e.make(id=None) + e.stranger(id=None), e.stranger(id=None)),
+    "removed, its neighbour stays": lambda e: (
+        "text",
+        e.make(id=None) + e.stranger(id=None),
+        e.stranger(id=None),
+    ),
     "removed, a look-alike stays": lambda e: ("id", e.jsx + e.stranger(text=None), e.stranger(text=None)),
     "replaced by a look-alike": lambda e: ("id", e.jsx, e.stranger(text=None)),
     "replaced": lambda e: ("id", e.jsx, e.stranger()),
@@ -145,14 +263,32 @@ BREAKING: dict[str, Edit] = {
     "replaced under its id": lambda e: ("text", e.jsx, e.stranger(id="")),
     "disabled, id renamed": lambda e: ("id", e.jsx, e.make(id=e.new_id, more=e.off)),
     "disabled, text changed": lambda e: ("text", e.jsx, e.make(text=e.wording, more=e.off)),
-    "hidden, id renamed": lambda e: ("id", e.jsx, f"<View style={{{{ display: 'none' }}}}>{e.make(id=e.new_id)}</View>"),
-    "texts swapped, id renamed": lambda e: ("id", e.jsx + e.stranger(), e.make(id=e.new_id, text=e.other) + e.stranger(text=None)),
-    "handlers swapped, id renamed": lambda e: ("id", e.jsx + e.stranger(), e.make(id=e.new_id, does=e.other) + e.stranger(does=None)),
-    "number changed": lambda e: ("numbered", e.make(text=f"{e.control.text} (2)"), e.make(text=f"{e.control.text} (3)")),
+    "hidden, id renamed": lambda e: (
+        "id",
+        e.jsx,
+        f"<View style={{{{ display: 'none' }}}}>{e.make(id=e.new_id)}</View>",
+    ),
+    "texts swapped, id renamed": lambda e: (
+        "id",
+        e.jsx + e.stranger(),
+        e.make(id=e.new_id, text=e.other) + e.stranger(text=None),
+    ),
+    "handlers swapped, id renamed": lambda e: (
+        "id",
+        e.jsx + e.stranger(),
+        e.make(id=e.new_id, does=e.other) + e.stranger(does=None),
+    ),
+    "number changed": lambda e: (
+        "numbered",
+        e.make(text=f"{e.control.text} (2)"),
+        e.make(text=f"{e.control.text} (3)"),
+    ),
     "doubled, id renamed": lambda e: ("id", e.jsx, e.make(id=e.new_id) + e.make(id=f"{e.new_id}-top")),
-    "in another state": lambda e: ("text", *(e.make(text=f'{{{flag} ? "{e.other}" : "{e.control.text}"}}') for flag in ("false", "true"))),
+    "in another state": lambda e: (
+        "text",
+        *(e.make(text=f'{{{flag} ? "{e.other}" : "{e.control.text}"}}') for flag in ("false", "true")),
+    ),
 }
-# fmt: on
 
 
 def _case(kind: str, control: Control, chance: random.Random) -> Case:
