@@ -61,17 +61,20 @@ READERS = (
 )
 FUNNEL = {"steps": ["/product/[id]", "added_to_cart", "/checkout", "order_placed"], "by": "user"}
 
+Frames = list[list[events.AnyEvent]]
 
-def real_runs(folder: Path | None) -> list[list[events.AnyEvent]]:
+
+def real_runs(folder: Path | None) -> list[Frames]:
     if folder:
-        return [list(Recording(path)) for path in sorted(folder.glob("*.sqrec"))]
+        return [list(Recording(path).frames()) for path in sorted(folder.glob("*.sqrec"))]
     with shop_copy(traps=False) as app:
-        return [list(Recording(app.root / app.json("flow", flow)["recording"])) for flow in FLOWS]
+        return [list(Recording(app.root / app.json("flow", flow)["recording"]).frames()) for flow in FLOWS]
 
 
-def copy_run(log: list[events.AnyEvent], number: int, began: float, folder: Path) -> Path:
+def copy_run(frames: Frames, number: int, began: float, folder: Path) -> Path:
     """The same events, at another time and by another user."""
     run_id = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(began))}-000-{number:06x}"
+    log = [event for frame in frames for event in frame]
     shift, flow = round(began * 1000 - log[0].t), None
     for event in log:
         event.t = round(event.t + shift, 1)
@@ -82,7 +85,7 @@ def copy_run(log: list[events.AnyEvent], number: int, began: float, folder: Path
     path = folder / f"{run_id}.sqrec"
     path.write_bytes(
         layout.pack_header(layout.Header(run_id=run_id))
-        + layout.pack_frame(msgspec.json.Encoder().encode_lines(log))
+        + b"".join(layout.pack_frame(msgspec.json.Encoder().encode_lines(frame)) for frame in frames)
         + layout.pack_ending(layout.Ending(flow=flow, status="pass"))
     )
     return path
@@ -117,7 +120,7 @@ def measure_fold(paths: list[Path]) -> None:
     print(f"  the fold alone: {sum(map(len, logs)) / timed(fold)[1]:,.0f} events a second of CPU")
 
 
-def measure(runs: list[list[events.AnyEvent]], wanted: int, root: Path) -> None:
+def measure(runs: list[Frames], wanted: int, root: Path) -> None:
     library = Recordings(root / ".squiggle", 1e6)
     library.dir.mkdir(parents=True)
     config = {"funnels": {"buy": FUNNEL}, "recordingsMaxMb": library.max_mb}
@@ -125,9 +128,9 @@ def measure(runs: list[list[events.AnyEvent]], wanted: int, root: Path) -> None:
     total, numbers, now = 0, count(), time.time()
     while total < wanted:
         number = next(numbers)
-        log = runs[number % len(runs)]
-        copy_run(log, number, now - DAYS * 86_400 * (1 - total / wanted), library.dir)
-        total += len(log)
+        frames = runs[number % len(runs)]
+        copy_run(frames, number, now - DAYS * 86_400 * (1 - total / wanted), library.dir)
+        total += sum(map(len, frames))
 
     store = PerfDb(root / ".squiggle")
     wall, cpu = timed(lambda: store.use(store.catch_up))
