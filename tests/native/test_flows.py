@@ -50,7 +50,7 @@ def started_processes(pid):
 
 
 def test_no_in_process_step_starts_a_process(phone_shop):
-    relay = phone_shop.json("up", "--device", "ios")["pid"]
+    relay = phone_shop.json("up", "--device", "ios")["relayPid"]
     phone_shop.passes("- launch", "--device", "ios")
     before = started_processes(relay), len(phone_shop.world.calls)
     phone_shop.passes(IN_PROCESS_STEPS, "--device", "ios")

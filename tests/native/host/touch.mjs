@@ -16,7 +16,7 @@ function hitTest(view, point) {
   const { pointerEvents, display, hitSlop } = view.props;
   if (!view.yoga || pointerEvents === 'none' || display === 'none' || view.behaviour.detached?.(view)) return null;
   // UIKit passes over a view that is all but transparent. Android does not.
-  if (view.app.ios && painted(view, 'opacity') < 0.01) return null;
+  if (view.app.ios && (painted(view, 'opacity') ?? 1) < 0.01) return null;
   const inside = contains(withSlop(screenRect(view), hitSlop), point);
   if (!inside && clips(view)) return null;
   if (pointerEvents !== 'box-only') {
