@@ -15,8 +15,14 @@ from support.histories import NOON, Script
 from squiggle.model import events
 from squiggle.model.errors import SquiggleError
 from squiggle.store.perf import landing, schema
-from squiggle.store.perf.upkeep import follow_up
 
+HASTY = """
+import sys
+from pathlib import Path
+from squiggle.store.library import Recordings
+from squiggle.store.perf.upkeep import follow_up
+follow_up(Recordings(Path(sys.argv[1]).parents[1]), Path(sys.argv[1]))
+"""
 SHARD = """
 import sys
 from pathlib import Path
@@ -36,8 +42,9 @@ def behind_its_back(history, statement):
         return db.execute(statement).fetchall()
 
 
-def test_a_recording_lands_with_no_reader(history):
-    follow_up(history.library, history.keep(Script("pay").fetch("/api/orders/7"))).result()
+def test_a_recording_lands_with_no_reader_though_its_command_exits_at_once(history):
+    path = history.keep(Script("pay").fetch("/api/orders/7"))
+    subprocess.run([sys.executable, "-c", HASTY, path], check=True)
     assert behind_its_back(history, "select endpoint from requests") == [("GET /api/orders/:id",)]
     assert (history.dir / "perf.db").stat().st_mode & 0o077 == 0
 
