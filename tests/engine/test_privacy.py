@@ -25,6 +25,7 @@ def all_that_was_kept(app, *outputs):
         ("Zq7x Tr0ub&dor", "inproc", "false"),
         ("Wv9k-ünï/cöde", "inproc", "true"),
         ("Jx3m+staple", "input", "true"),
+        ("Hb5$ q@e\\\\w8-kestrel", "inproc", "false"),
     ],
 )
 def test_what_a_secure_input_was_given_is_nowhere(shop, secret, delivery, by_key):
@@ -59,13 +60,39 @@ def test_credentials_in_headers_urls_and_bodies_are_nowhere(shop):
 
 
 def test_a_password_that_is_also_a_word_hides_nothing_from_selectors(shop):
-    steps = "- type: { into: { id: password }, text: password }\n- type: { into: { id: password }, text: length }\n"
+    steps = "".join(
+        f"- type: {{ into: {{ id: password }}, text: {word} }}\n" for word in ("password", "length")
+    )
     result = shop.run(SECRET_SCREEN + steps + "- assert: { notVisible: 'length: 6', timeoutMs: 100 }")
     assert failure(result) is result["steps"][-1]
 
 
+def test_a_password_that_begins_with_one_of_the_apps_names_changes_no_verdict(shop):
+    shop.passes(
+        """
+        - launch
+        - open: /traps/admin
+        - assert: { query: { key: [admin], equals: 1 } }
+        - type: { into: { id: password }, text: admin123 }
+        - tap: { id: visit }
+        - assert: { query: { key: [admin], equals: 2 } }
+        - assert: { store: { path: admin.visits, equals: 1 } }
+        - assert: { store: { path: admin.name, equals: Ada } }
+        - back
+        - open: /traps/admin
+        - assert: { route: traps/admin }
+    """,
+        "--continue-on-fail",
+    )
+
+
 def test_the_apps_text_cannot_reach_the_terminal_as_escapes(shop):
-    steps = "- launch\n- open: /traps/escapes\n- assert: { notVisible: { contains: Alarm }, timeoutMs: 50 }\n- tap: { id: throw }"
+    steps = """
+        - launch
+        - open: /traps/escapes
+        - assert: { notVisible: { contains: Alarm }, timeoutMs: 50 }
+        - tap: { id: throw }
+    """
     ran, seen = shop.cli("flow", shop.write_flow(steps), "--continue-on-fail"), shop.cli("inspect")
     for done in (ran, seen):
         assert "Alarm" in done.stdout

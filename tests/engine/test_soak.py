@@ -29,7 +29,8 @@ def test_checkout_never_fails_on_a_busy_machine_and_the_relay_does_not_grow():
                 burner.kill()
                 burner.wait()
     print(
-        f"{len(failures)} of {RUNS} failed; relay MB every 20 runs: {[round(each) for each in megabytes[19::20]]}"
+        f"{len(failures)} of {RUNS} failed; relay MB every 20 runs:",
+        [round(each) for each in megabytes[19::20]],
     )
     assert not failures
     assert megabytes[-1] < megabytes[RUNS // 4] * 1.1

@@ -14,9 +14,11 @@ from squiggle.model.steps import Comparison
 @pytest.mark.parametrize(
     ("actual", "written", "same"),
     [
-        (7, "007", True), ("007", "007", True), ("7", "007", False), (1.1, "1.10", True), ("1.1", "1.10", False),
+        (7, "007", True), ("007", "007", True), ("7", "007", False), (1.1, "1.10", True),
+        ("1.1", "1.10", False),
         (False, "false", True), (False, "0", False), (1, "true", False), (None, "null", True), (0, "", False),
-        ([1, "a"], ["1", "a"], True), ({"a": 1, "b": 2}, {"a": "1"}, False), ("‹redacted›", "‹redacted›", False),
+        ([1, "a"], ["1", "a"], True), ({"a": 1, "b": 2}, {"a": "1"}, False),
+        ("‹redacted›", "‹redacted›", False),
     ],
 )  # fmt: skip
 def test_equals_takes_the_type_of_the_value(actual, written, same):

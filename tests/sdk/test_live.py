@@ -22,8 +22,9 @@ async def streams_every_kind_of_event(app):
     with app.live.subscribe(lambda event: kinds.add(type(event))):
         await app.passes("- run: checkout\n- open: /traps/escapes\n- tap: { id: log }")
     assert kinds >= {
-        events.Patch, events.Layout, events.Commit, events.Route, events.Request, events.Response, events.StoreChange,
-        events.Query, events.Span, events.Track, events.Identify, events.Frames, events.Memory, events.Log,
+        events.Patch, events.Layout, events.Commit, events.Route, events.Request, events.Response,
+        events.StoreChange, events.Query, events.Span, events.Track, events.Identify, events.Frames,
+        events.Memory, events.Log,
     }  # fmt: skip
     assert await app.live.parity()
 

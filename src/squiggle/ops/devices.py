@@ -7,7 +7,7 @@ from squiggle.project.app import Project
 
 
 def device_request(project: Project, given: DeviceInput, context: Context) -> DeviceRequest:
-    """What is not asked for stays as the relay's device has it, so that no command restarts that by accident."""
+    """What is not asked for stays as the relay's device has it, so that nothing restarts by accident."""
     kind = given.device or project.config.device
     running = context.workbench.running(kind) or DeviceRequest(kind=kind)
     native = kind != "web"

@@ -1,4 +1,4 @@
-"""A browser's own `alert`, `confirm` and `prompt`, which stop the app's JavaScript until they are answered."""
+"""A browser's own `alert`, `confirm` and `prompt`, which stop the app's JavaScript until answered."""
 
 import asyncio
 from collections.abc import Awaitable

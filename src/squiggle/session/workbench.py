@@ -45,7 +45,7 @@ class Workbench:
     async def hold(
         self, project: Project, request: DeviceRequest, report: Report, *, start: bool = True
     ) -> AsyncIterator[LiveApp]:
-        """The app, for this caller alone. Without `start`, the caller launches it or calls `ensure_running`."""
+        """The app, for this caller alone. Without `start`, it may not be running yet."""
         key = lease_key(project, request)
         with lease(key):
             self._held.add(key)

@@ -51,7 +51,7 @@ def _search(step: steps.ScrollUntilVisible, listing: Listing | None, sight: Sigh
 
 
 def _next_page(listing: Listing, sign: int) -> float | None:
-    """How far to go, past all that is mounted and so known not to match. None while rows are still missing."""
+    """How far to go, past all that is mounted and so cannot match. None while rows are missing."""
     state = listing.state
     ahead = state.filled[1] - state.offset if sign > 0 else state.offset + state.viewport - state.filled[0]
     if ahead < state.viewport * _PAGE or listing.room(sign) < SLACK:

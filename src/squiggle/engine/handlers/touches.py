@@ -157,7 +157,7 @@ async def swipe(attempt: Attempt, step: steps.Swipe) -> None:
             None,
         )
         if taker and taker.scrolls == axis:
-            # A finger moves a list the other way. At the list's end, the swipe is left to whatever else wants it.
+            # A finger moves a list the other way. At its end, the swipe goes to whatever else wants it.
             listing, sign = await listing_of(attempt, taker), -int(across + down)
             if listing.room(sign) >= SLACK and not listing.state.locked:
                 await scroll_list(attempt, listing, sign * listing.state.viewport * 0.75)
