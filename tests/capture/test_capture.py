@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-from support.running import shop_copy
 
 from squiggle.engine.aiming import Target, touchable
 from squiggle.match.sight import Sight
@@ -16,6 +15,7 @@ from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.project.app import load_project
 from squiggle.session.workbench import Workbench
+from support.running import shop_copy
 
 EXPECTED = """\
 # yaml-language-server: $schema=../schema/flow.json

@@ -5,6 +5,7 @@ import signal
 import time
 
 import pytest
+
 from native.host.apps import on_phones
 from support.running import shop_copy
 

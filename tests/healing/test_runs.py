@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+
 from support.running import failure, shop_copy
 
 TAP = "- tap: { id: view-orders, timeoutMs: 300 }  # the history\n"

@@ -4,11 +4,11 @@ import subprocess
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from native.host.apps import on_phones
+from squiggle.match.urls import url_matches
 from support.apps import ROOT, SDK
 from support.running import failure, shop_copy
-
-from squiggle.match.urls import url_matches
 
 # As the entry file loads, before the SDK's socket can have opened.
 EARLY = """

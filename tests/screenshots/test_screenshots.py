@@ -1,6 +1,7 @@
 import re
 
 from PIL import Image
+
 from support.running import failure
 
 OPEN = "- launch\n- open: /traps/still\n- assert: { visible: { id: add } }\n"
