@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from squiggle.model.base import Record
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import RunResult
@@ -47,7 +49,7 @@ class CpuProfile(Record, kw_only=True):
     function_count: int
     # The app's own, by total time.
     app_functions: list[HotFunction]
-    notes: list[str] = []
+    notes: list[str] = field(default_factory=list)
     run: RunResult | None = None
 
 
@@ -142,7 +144,7 @@ class Stack(Record, kw_only=True):
     # The run, the incident or the file.
     source: str
     frames: list[Frame]
-    notes: list[str] = []
+    notes: list[str] = field(default_factory=list)
 
 
 class Stacks(Record, kw_only=True):

@@ -12,6 +12,8 @@ from squiggle.model.profiling import Engine, unreadable
 
 Json = dict[str, Any]
 
+# The URL of the samples that are added for a pause.
+_PAUSE = "[pause]"
 _PLACED_NAME = re.compile(r"(.*?)\((.*):\d+:\d+\)", re.DOTALL)
 
 
@@ -34,6 +36,10 @@ class Samples(Struct):
     # For each sample, its call and how many microseconds it stands for.
     hits: list[int]
     micros: list[float]
+
+    @property
+    def taken(self) -> int:
+        return sum(self.calls[hit].url != _PAUSE for hit in self.hits)
 
     def last(self, seconds: float) -> "Samples":
         kept = sum(1 for total in accumulate(reversed(self.micros)) if total <= seconds * 1e6)
@@ -129,7 +135,7 @@ def _timed(engine: Engine, calls: list[Call], timed: list[tuple[float, int]], en
     usual = sorted(micros)[len(micros) // 2] if micros else 0
     if engine == "Hermes":
         # Old versions take no sample while no JavaScript runs, and that pause is no function's.
-        calls.append(Call("(idle)", "", None))
+        calls.append(Call("(idle)", _PAUSE, None))
         for index, span in enumerate(micros):
             if span > max(10 * usual, 50_000):
                 timed.append((timed[index][0] + usual, len(calls) - 1))

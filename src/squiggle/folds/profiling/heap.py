@@ -82,7 +82,7 @@ def _constructor(kind: str, name: str) -> str:
         return f"{name or '(anonymous)'}()"
     if name.startswith("system / Context"):
         return "(scope)"
-    if name.startswith("system / "):
+    if name.startswith(("system / ", "blink::", "cppgc::")):
         return "(buffer)" if "ArrayBuffer" in name else "(system)"
     if element := _ELEMENT.match(name):
         return f"{element[1]}>"
@@ -115,6 +115,8 @@ class Heap:
         kinds: list[str] = meta["node_types"][0]
         if types.max() >= len(kinds) or self.names.max() >= len(self.strings):
             raise IndexError
+        # Each small number that V8 shows is two nodes that take no memory.
+        types[np.isin(kinds, ("number", "string"))[types] & (self.sizes == 0)] = kinds.index("hidden")
         named = np.isin(kinds, _NAMED_TYPES)[types]
         keys, inverse = np.unique(self.names * named * len(kinds) + types, return_inverse=True)
         numbers: dict[str, int] = {}

@@ -36,7 +36,9 @@ class Attribution:
         for hit, micros in zip(samples.hits, samples.micros, strict=True):
             self._own[hit] += micros / 1000
         self.ms = sum(self._own)
-        self.idle_ms = sum(ms for ms, call in zip(self._own, samples.calls, strict=True) if call.name in _IDLE)
+        self.idle_ms = sum(
+            ms for ms, call in zip(self._own, samples.calls, strict=True) if call.name in _IDLE
+        )
 
     def _function_of(self, call: Call) -> _Function:
         position, anonymous = call.defined or call.sampled, call.name in _ANONYMOUS

@@ -14,6 +14,7 @@ _WIDE = 48
 # Paths that end in the same hops count as one.
 _COMPARED_HOPS = 5
 _FIRST_HOPS, _LAST_HOPS = 8, 12
+_GLOBAL = "[JSGlobalObject]"
 _DIGIT = re.compile(r"\d")
 
 
@@ -25,11 +26,17 @@ def retainer_paths(heap: Heap, nodes: Integers, most: int) -> list[RetainerPath]
     shapes, current = np.zeros(len(nodes), np.int64), nodes
     for _ in range(_COMPARED_HOPS):
         edges = via[current].clip(0)
-        labels, inverse = np.unique(np.where(heap.numbered[edges], -1, heap.labels[edges]), return_inverse=True)
+        labels, inverse = np.unique(
+            np.where(heap.numbered[edges], -1, heap.labels[edges]), return_inverse=True
+        )
         # A key with a digit is an entry of a table, and all entries are alike.
-        fixed = [each if each >= 0 and not _DIGIT.search(heap.strings[each]) else -1 for each in labels.tolist()]
+        fixed = [
+            each if each >= 0 and not _DIGIT.search(heap.strings[each]) else -1 for each in labels.tolist()
+        ]
         current = parents[current]
-        shapes = (shapes * 1_000_003 + np.array(fixed, np.int64)[inverse]) * 998_244_353 + heap.classes[current]
+        shapes = (shapes * 1_000_003 + np.array(fixed, np.int64)[inverse]) * 998_244_353 + heap.classes[
+            current
+        ]
     _, examples, groups = np.unique(shapes, return_index=True, return_inverse=True)
     counts, sizes = np.bincount(groups), np.bincount(groups, heap.sizes[nodes])
     return [
@@ -92,7 +99,8 @@ def _hops(heap: Heap, via: Integers, parents: Integers, node: int) -> list[Hop]:
     chain, above = [], parents.data
     while node:
         chain.append(node)
-        node = above[node]
+        # What holds the global object is of no interest.
+        node = 0 if _GLOBAL in heap.constructors[heap.classes[node]] else above[node]
     chain.reverse()
     left_out = len(chain) - _FIRST_HOPS - _LAST_HOPS
     if left_out <= 1:

@@ -3,16 +3,18 @@
 import json
 import re
 from collections.abc import Collection
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from squiggle.folds.profiling.heap import read_strings
 from squiggle.model.profiling import unreadable
 from squiggle.model.secrets import SHOWN
 
-# The shortest secret that is looked for inside other text, and the shortest beginning that is masked alone.
+# The shortest secret that is looked for inside other text, and the shortest beginning that is masked.
 _SHORT = 4
 # A piece of this length gives a secret away. V8 cuts long strings, and apps split tokens.
 _PIECE = 8
+# A beginning of this length is masked even inside a word.
 _BEGINNING = 12
 
 
@@ -23,31 +25,39 @@ def scrub_snapshot(data: bytes, secrets: Collection[str], whole: Collection[str]
     except ValueError as error:
         raise unreadable("What the app sent", "a heap snapshot", error) from error
     known = {form for secret in secrets if secret for form in _forms(secret)}
-    exact = {*whole, *known, *(each[:size] for each in known for size in range(_SHORT, _PIECE))} - {""}
+    exact = {*whole, *known} - {""}
     pieces = {each[at : at + _PIECE] for each in known for at in range(len(each) - _PIECE + 1)}
     joined = "\0".join(known)
-    heads = {each[:_BEGINNING] for each in known if len(each) >= _SHORT}
-    pattern = re.compile("|".join(map(re.escape, heads)) or "(?!)")
+    heads = re.compile(
+        "|".join({re.escape(each[:_SHORT]) for each in known if len(each) >= _SHORT}) or "(?!)"
+    )
 
     def masked(text: str) -> str:
-        parts, done = [], 0
-        while found := pattern.search(text, done):
+        parts, done, start = [], 0, 0
+        while found := heads.search(text, start):
             at = found.start()
-            parts += [text[done:at], SHOWN]
-            done = at + max(len(commonprefix([each, text[at : at + len(each)]])) for each in known)
+            start = at + 1
+            if length := max(_length_at(text, at, each) for each in known if each.startswith(found[0])):
+                parts += [text[done:at], SHOWN]
+                done = start = at + length
         return "".join([*parts, text[done:]])
 
     changed = 0
     for index, text in enumerate(strings):
         if text in exact or (text[:_PIECE] in pieces and text in joined):
             strings[index] = SHOWN
-        elif pattern.search(text):
+        elif heads.search(text):
             strings[index] = masked(text)
-        else:
-            continue
-        changed += 1
+        changed += strings[index] != text
     table = json.dumps(strings, separators=(",\n", ":"))
     return b"".join([memoryview(data)[:start], table.encode(), rest.encode()]), changed
+
+
+def _length_at(text: str, at: int, secret: str) -> int:
+    """How much of the secret stands there, or 0 where that is only a part of some other word."""
+    length = sum(takewhile(bool, map(eq, secret, text[at : at + len(secret)])))
+    apart = not text[at - 1 : at].isalnum() and not text[at + length : at + length + 1].isalnum()
+    return length if apart or length >= min(len(secret), _BEGINNING) else 0
 
 
 def _forms(secret: str) -> set[str]:

@@ -104,7 +104,9 @@ class SourceMap:
             (first, indent), section = self._sections[at]
             return section.find(line - first + 1, column - indent if column and line == first else column)
         key = line * _LINE + (column or 0)
-        at = int(self._keys.searchsorted(key) if column is None else self._keys.searchsorted(key, "right") - 1)
+        at = int(
+            self._keys.searchsorted(key) if column is None else self._keys.searchsorted(key, "right") - 1
+        )
         if not 0 <= at < len(self._keys) or self._keys[at] // _LINE != line:
             return None
         segment = self._order[at]
@@ -113,7 +115,9 @@ class SourceMap:
         source, row, indent = (int(field[segment]) for field in self._segments.fields)
         text = self._texts.get(source)
         function = self._function_at(source, (row + 1, indent))
-        return Place(self._sources[source], row + 1, indent, function, text if isinstance(text, str) else None)
+        return Place(
+            self._sources[source], row + 1, indent, function, text if isinstance(text, str) else None
+        )
 
     def _function_at(self, source: int, position: tuple[int, int]) -> str | None:
         if source not in self._functions:

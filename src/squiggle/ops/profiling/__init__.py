@@ -1,0 +1,1 @@
+"""`perf profile`, `heap`, `heapdiff`, `crashes` and `symbolicate`."""
