@@ -12,14 +12,14 @@ import pytest
 import xmlschema
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.apps import ROOT
-from support.running import App
 
 from squiggle.model.results import RunResult, StepResult
 from squiggle.model.suite import UNFINISHED, Slice, SuiteFlow, suite_status
 from squiggle.ops.catalogue.suites import SuiteResult
 from squiggle.store.github import annotations, summary
 from squiggle.store.junit import JUnitFile
+from support.apps import ROOT
+from support.running import App
 
 STATUSES = ("pass", "flaky", "fail", "needs-agent", "error", "skipped")
 ANY_TEXT = st.text(st.characters() | st.sampled_from('<>&"]\x00\x1b\r\n|`%:\ud800\uffff'), min_size=1)

@@ -1,11 +1,16 @@
 """Suites on the real app."""
 
 import json
+import re
 import signal
+from contextlib import suppress
 from xml.etree import ElementTree
 
+import msgspec
 import psutil
 import pytest
+
+from squiggle.store.recordings import Recording
 from support.running import shop_copy
 
 SIGN_IN = """
@@ -50,8 +55,9 @@ def test_each_flow_starts_afresh_and_a_reused_prerequisite_runs_once(shop, folde
     assert kinds(flows["third"]) == kinds(flows["stranger"]) == ["launch", "assert"]
     assert "The flow's config (scrollMode: gesture) wins" in flows["stranger"]["notes"][0]
     assert flows["third"]["recording"] == f".squiggle/recordings/{folder.path.name}-third.sqrec"
-    replayed = shop.cli("replay", flows["third"]["recording"], "--json")
-    assert replayed.returncode == 0, replayed.stderr
+    recorded = msgspec.json.encode(list(Recording(shop.root / flows["third"]["recording"])))
+    assert b"ada@example.com" in recorded
+    assert not re.search(rb"\b[0-9a-f]{48}\b", recorded), "the restored session's token"
 
 
 def test_a_hostile_failure_in_every_report(shop, folder, tmp_path):
@@ -140,7 +146,11 @@ def test_a_killed_browser_loses_no_flow(shop, folder, tally):
     relay = psutil.Process(json.loads((shop.root / ".squiggle/local/relay.json").read_text())["pid"])
     with held_at_the_gate(shop, folder, tally, "--shards", 2) as process:
         (browser,) = (each for each in relay.children() if "--remote-debugging-pipe" in each.cmdline())
-        browser.kill()
+        # A distribution's launcher is a script, with the browser as its child.
+        family = [browser, *browser.children(recursive=True)]
+        for each in family:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
         browser.wait()
         tally.opened.set()
         result = json.loads(process.stdout.readlines()[-1])

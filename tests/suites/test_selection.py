@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.running import App
 
 from squiggle.engine.suite.opening import Opener, Restore, SaveState
 from squiggle.engine.suite.selection import Chain, Chooser, take_slice
@@ -14,6 +13,7 @@ from squiggle.flow.walk import flow_steps
 from squiggle.flow.workspace import Entry
 from squiggle.model.steps import Launch
 from squiggle.project.app import load_project
+from support.running import App
 
 
 def chosen(loose, *paths, **tags):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from native.probe import served_probe
 from native.standins.world import World
 from support.running import App
@@ -38,13 +39,17 @@ def test_every_running_device_takes_a_share(rig, loose, tally, platform):
     assert len({each["deviceId"] for each in result["flows"]}) == 2
 
 
-def test_clones_are_made_and_deleted(rig, loose):
+@pytest.mark.parametrize(("state", "made_by"), [("Shutdown", "clone"), ("Booted", "create")])
+def test_clones_are_made_and_deleted(rig, loose, state, made_by):
     app, world = rig
-    source = world.add("ios")
+    source = world.add("ios", state=state)
     loose.add("a", READY)
     assert (
         app.json("flows", loose, "--repeat", 4, "--shards", 2, "--clone-from", source.udid)["status"]
         == "pass"
     )
-    assert [call[2] for call in world.calls if call[2] in ("create", "delete")] == ["create", "delete"]
+    assert [call[2] for call in world.calls if call[2] in ("clone", "create", "delete")] == [
+        made_by,
+        "delete",
+    ]
     assert world.simulators == [source]

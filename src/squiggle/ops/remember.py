@@ -14,6 +14,7 @@ from squiggle.flow.walk import flow_steps
 from squiggle.model.errors import SquiggleError
 from squiggle.model.history import PastRun
 from squiggle.model.results import RunResult
+from squiggle.model.secrets import Secrets
 from squiggle.model.steps import Flow, Type
 from squiggle.ops.catalogue.options import RunInput
 from squiggle.ops.context import Context
@@ -50,8 +51,7 @@ class Memo:
         public = {
             name: value
             for name, value in self._env.items()
-            if not looks_secret(name)
-            and not (value and any(UNKNOWN in text or value in text or text in value for text in doubtful))
+            if not looks_secret(name) and not _overlaps(value, doubtful)
         }
         self.run.input |= {"env": [f"{name}={value}" for name, value in public.items()]} if public else {}
         self.run.withheld = [name for name in self._env if name not in public]
@@ -74,6 +74,14 @@ class Memo:
             place = step.file.removeprefix(f"{self._project.root}/"), step.line
             if isinstance(step, Type) and step.text and place not in typed:
                 yield step.text
+
+
+def _overlaps(value: str, texts: set[str]) -> bool:
+    """Whether it is a part of one of them, or holds one. Text from an expression may be made of anything."""
+    own, others = Secrets(), Secrets()
+    own.add([value])
+    others.add(texts)
+    return others.scrub(value) != value or any(UNKNOWN in text or own.scrub(text) != text for text in texts)
 
 
 @contextmanager

@@ -108,8 +108,8 @@ def _stamps(project: Project, files: Iterable[str]) -> Stamps:
 
 
 def _own_stamps(project: Project, files: Iterable[str]) -> Stamps:
-    """Flows, and the scripts beside them, which no bundle is built from."""
-    paths = {*map(Path, files), *flow_files(project.flows_dir), *project.flows_dir.rglob("*.js")}
+    """Flows and their scripts, which no bundle is built from."""
+    paths = {*map(Path, files), *flow_files(project.flows_dir)}
     stamps: Stamps = {}
     for path in paths:
         with suppress(OSError):

@@ -35,8 +35,10 @@ def _app_dir(config: pytest.Config) -> Path | None:
         return Path(here, named)
     if named := config.getini("squiggle_app_dir"):
         return Path((config.inipath or config.rootpath / "ini").parent, named)
+    # The home folder has a .squiggle/ of its own, and often a stray package.json.
+    home = Path(os.environ.get("HOME", "/"))
     starts = [Path(here, argument.partition("::")[0]).resolve() for argument in config.args]
-    folders = (folder for start in (*starts, here) for folder in (start, *start.parents))
+    folders = (folder for start in (*starts, here) for folder in (start, *start.parents) if folder != home)
     # os.path's tests are false for a path that cannot be looked at, where Path's raise.
     is_there = os.path.exists
     return next(

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from squiggle.model.results import RunResult
@@ -23,7 +24,8 @@ def _telling_run(flow: SuiteFlow) -> RunResult:
 
 def append_summary(flows: Sequence[SuiteFlow], problem: str | None, env: Mapping[str, str]) -> None:
     if path := env.get("GITHUB_STEP_SUMMARY"):
-        with Path(path).open("a", encoding="utf-8") as file:
+        # The verdict matters more than its summary.
+        with suppress(OSError), Path(path).open("a", encoding="utf-8") as file:
             file.write(summary(flows, problem))
 
 

@@ -156,8 +156,8 @@ class WebDevice(Device):
         await self._load(link_path(url), code)
 
     async def stop(self) -> None:
-        await self._revive()
-        await self._load(BLANK_PATH, None)
+        if not await self._revive() or await self.page.url() != self.url + BLANK_PATH:
+            await self._load(BLANK_PATH, None)
 
     async def clear_state(self) -> None:
         await self.stop()

@@ -74,8 +74,12 @@ class Crew:
         self._working = len(requests)
         self._healed = False
         self._changed = asyncio.Event()
-        workers = [asyncio.create_task(self._work(*numbered)) for numbered in enumerate(requests)]
+        workers: list[asyncio.Task[None]] = []
         try:
+            # A simulator can be cloned only until it boots, which its first flow makes it do.
+            for clone in (each for each in requests if each.slot and each.kind == "ios"):
+                await (await self.bench.pool()).get(clone, self._report)
+            workers += [asyncio.create_task(self._work(*numbered)) for numbered in enumerate(requests)]
             for worker in asyncio.as_completed(workers):
                 await worker
                 # The others may still be starting their devices.

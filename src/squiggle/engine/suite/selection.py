@@ -35,6 +35,8 @@ class Choice:
     chains: list[Chain] = field(default_factory=list)
     # Every flow that was found, whatever its tags.
     listed: list[Entry] = field(default_factory=list)
+    # The tags that were included, by an option or by a folder's config.
+    included: set[str] = field(default_factory=set)
     # Left out because other flows call them.
     subflows: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -58,7 +60,7 @@ class Chooser:
         return choice
 
     def gather(self, places: Sequence[Path]) -> Choice:
-        found = Choice()
+        found = Choice(included=set(self.include_tags))
         listed = [
             entry
             for place in places
@@ -77,7 +79,7 @@ class Chooser:
                 choice.chains += [] if chain in choice.chains else [chain]
             elif real not in taken:
                 taken.add(real)
-                asked_for = real in named or not set(first.tags).isdisjoint(self.include_tags)
+                asked_for = real in named or not found.included.isdisjoint(first.tags)
                 if real in called and not asked_for:
                     choice.subflows.append(first)
                 else:
@@ -106,6 +108,7 @@ class Chooser:
     def _add_folder(self, folder: Path, found: Choice) -> list[Entry]:
         workspace = read_workspace(folder, self.config)
         selection = workspace.select(self.include_tags, self.exclude_tags)
+        found.included.update(workspace.include_tags)
         if selection.ordered:
             found.chains.append(Chain(selection.ordered, selection.continue_on_failure, ordered=True))
         found.chains += [Chain((entry,)) for entry in selection.others]

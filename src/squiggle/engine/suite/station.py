@@ -1,6 +1,7 @@
 """One device that runs flow after flow."""
 
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from squiggle.engine.run import run_flow
 from squiggle.engine.settings import RunOptions
 from squiggle.engine.suite.isolation import clears_state, undo
 from squiggle.engine.suite.opening import Opener
+from squiggle.engine.survey import starts_by_launching
 from squiggle.flow.walk import flow_steps
 from squiggle.model.errors import DeviceError
 from squiggle.model.results import RunResult, Update
@@ -17,6 +19,8 @@ from squiggle.model.steps import Flow
 from squiggle.project.app import Project
 from squiggle.session.app import LiveApp
 from squiggle.store.recording_format import SUFFIX
+
+_HANG_UP_SECONDS = 1
 
 
 class Station:
@@ -28,14 +32,17 @@ class Station:
         self.opener = Opener(clears_state(project, app.device))
         self._project = project
         self._emit = emit
+        self._has_run = False
 
     async def run(self, flow: Flow, options: RunOptions, *, afresh: bool = True) -> RunResult:
         """Without `afresh`, the flow goes on from where the last one ended."""
-        self.app.link.crash = None
         options = replace(options, shard=self._shard)
-        result = await run_flow(
-            self.app, self._project, self.opener.afresh(flow) if afresh else flow, options, self._emit
-        )
+        opened = self.opener.afresh(flow) if afresh else flow
+        if self._has_run and starts_by_launching(opened):
+            await self._stop_app()
+        self.app.link.crash = None
+        result = await run_flow(self.app, self._project, opened, options, self._emit)
+        self._has_run = True
         if result.status != "pass":
             # A device that dies takes the app's socket with it, which a step may notice first.
             self.app.check_device()
@@ -44,6 +51,14 @@ class Station:
         with suppress(DeviceError):
             await undo(self.app, flow_steps(flow))
         return result
+
+    async def _stop_app(self) -> None:
+        """Or the last flow's late requests and errors would count as this one's."""
+        app, deadline = self.app, time.monotonic() + _HANG_UP_SECONDS
+        if app.state.connected and "stop" in app.device.capabilities:
+            await app.device.stop()
+            while app.state.connected and time.monotonic() < deadline:
+                await app.link.changed(app.link.changes, deadline - time.monotonic())
 
     def _keep_recording(self, result: RunResult) -> None:
         """So that one uploaded folder holds all that is needed to debug a failure."""
