@@ -118,9 +118,8 @@ def watch(app: App) -> None:
         return words, time.perf_counter()
 
     rebuilds = [metro_rebuild(bundle, *save()) for _ in range(SAVES + 1)][1:]
-    print(
-        f"\nFrom a save, in milliseconds, over {SAVES} saves\n  Metro serves the new bundle  {spread(rebuilds)}"
-    )
+    print(f"\nFrom a save, in milliseconds, over {SAVES} saves")
+    print(f"  Metro serves the new bundle: {spread(rebuilds)}")
     look = "- assert: { visible: { contains: Welcome back } }"
     for label, steps in (("`launch`", f"- launch\n{look}"), ("an assert", look)):
         starts, ends = [], []

@@ -103,7 +103,8 @@ def test_other_projects_get_nothing_but_the_options(tmp_path):
     (tmp_path / "test_it.py").write_text(
         "import sys\n"
         "def test_it(request):\n"
-        "    assert {name for name in sys.modules if 'squiggle' in name} == {'squiggle', 'squiggle.pytest_plugin'}\n"
+        "    ours = {name for name in sys.modules if 'squiggle' in name}\n"
+        "    assert ours == {'squiggle', 'squiggle.pytest_plugin'}\n"
         "    assert not request.config.pluginmanager.has_plugin('squiggle-app')\n"
     )
     done = run_pytest(App(tmp_path), "-q")

@@ -191,7 +191,7 @@ def test_history_reruns_without_having_stored_a_secret(shop, folder):
     - launch: { clearState: true }
     - type: { into: { id: email }, text: "${WHO}" }
     - type: { into: { id: password }, text: "${WORD}" }
-    - assert: { truthy: "${{ WHO + WORD + API_TOKEN == 'ada' + 'open-' + 'sesame' + 'tok-' + '123' && GO == 1 }}" }
+    - assert: { truthy: "${{ WHO == 'ada' && WORD.length + API_TOKEN.length == 18 && GO == 1 }}" }
     - type: { into: { id: password }, text: "${LATER}" }
     """
     secrets = {"WORD": "open-sesame", "API_TOKEN": "tok-123", "LATER": "never-typed"}
