@@ -45,7 +45,7 @@ REGRESSIONS = {
         "router.push('/checkout');",
         "router.push('/orders'); setTimeout(() => router.replace('/checkout'), 500);",
         "routes",
-        "orders",
+        "/orders",
     ),
     "slow span": (
         "app/checkout.tsx",
@@ -96,18 +96,40 @@ def regressions(app: App) -> None:
 
 
 def lengthen(app: App, events: int) -> int:
-    """One recording of the cohort's runs, one after another and over again."""
+    """One recording of the cohort's runs, one after another and over again, in frames of their real sizes."""
     library = Recordings(app.root / ".squiggle")
-    runs = [list(Recording(path)) for path in library.matching("cohort-*", app.root)]
+    runs = [list(Recording(path).frames()) for path in library.matching("cohort-*", app.root)]
     clock = 0.0
     with library.start(f"long-{events}", named=True, force=True) as writer:
         for run in cycle(runs):
-            for event in run:
-                writer.append(replace(event, t=round(clock + event.t - run[0].t, 1), seq=writer.count))
-            clock += run[-1].t - run[0].t
+            began = run[0][0].t
+            for frame in run:
+                for event in frame:
+                    writer.append(replace(event, t=round(clock + event.t - began, 1), seq=writer.count))
+                writer.flush()
+            clock += run[-1][-1].t - began
             if writer.count >= events:
                 break
     return writer.count
+
+
+def decoded(app: App, *arguments: str) -> int:
+    """How many events the command decodes. It only inflates and counts the others."""
+    done = subprocess.run(
+        [sys.executable, "-c", COUNT, *arguments], cwd=app.root, capture_output=True, check=False
+    )
+    return int(done.stderr.split()[-1])
+
+
+COUNT = """
+import atexit, sys
+from squiggle.cli.main import main
+from squiggle.store.recordings import Recording
+read, stretches = [], Recording.stretches
+Recording.stretches = lambda self, wanted: read.append(self) or stretches(self, wanted)
+atexit.register(lambda: print(read[0].decoded, file=sys.stderr))
+main()
+"""
 
 
 def cost(app: App, *arguments: str) -> tuple[float, float, float]:
@@ -142,16 +164,19 @@ def speed(app: App) -> None:
     counts = [lengthen(app, events) for events in LENGTHS]
     print("Whole processes (target: 500,000 events a second)")
     commands = {
-        "replay": ("replay", "{}"),
+        "replay, one page": ("replay", "{}"),
+        "replay, to end": ("replay", "{}", "--from", "end"),
         "replay --assert": ("replay", "{}", "--assert", "checkout"),
         "replay --at end": ("replay", "{}", "--at", "end"),
         "diff": ("diff", "{}", "cohort-0"),
     }
     for title, words in commands.items():
         for length, count in zip(LENGTHS, counts, strict=True):
-            wall, processor, peak = cost(app, *(word.format(f"long-{length}") for word in words))
+            arguments = [word.format(f"long-{length}") for word in words]
+            wall, processor, peak = cost(app, *arguments)
             print(
-                f"  {title:16} {count:8,} events  {wall:5.2f} s  {processor:5.2f} s of processor"
+                f"  {title:16} {count:8,} events, {decoded(app, *arguments) / count:4.0%} decoded"
+                f"  {wall:5.2f} s  {processor:5.2f} s of processor"
                 f"  {count / processor:10,.0f} a processor second  {peak:4.0f} MB"
             )
 

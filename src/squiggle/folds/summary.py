@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from squiggle.folds.actions import action_name
 from squiggle.folds.endpoints import endpoint
 from squiggle.folds.graph import Graph
+from squiggle.folds.screens import screen_of
 from squiggle.model import events
 from squiggle.model.comparison import Category, Unit
 from squiggle.model.events import AnyEvent
@@ -42,11 +43,6 @@ def comparable_numbers(summaries: Sequence[Summary]) -> list[dict[Key, float]]:
     if any(each.sources for each in summaries):
         return [each.numbers for each in summaries]
     return [each.numbers | each.library_renders for each in summaries]
-
-
-def route_name(route: events.Route) -> str:
-    """A file route needs its folders, since many are called `index`."""
-    return "/".join(route.stack) if route.name == "index" and route.stack else route.name
 
 
 def summarise(log: Iterable[AnyEvent], run_id: str | None = None) -> Summary:
@@ -142,7 +138,7 @@ class _Fold:
                     tally.causes[cause] = tally.causes.get(cause, 0) + count
 
     def navigate(self, event: events.Route) -> None:
-        name = route_name(event)
+        name = screen_of(event.name, event.path, event.stack)
         if self._place != (name, event.path):
             self._place = name, event.path
             self._counts["routes", name] += 1

@@ -8,7 +8,8 @@ from squiggle.folds.endpoints import endpoint
 from squiggle.folds.perf import lean
 from squiggle.folds.perf.renders import render_rows
 from squiggle.folds.perf.taps import Taps
-from squiggle.folds.perf.visits import Visits, screen_of
+from squiggle.folds.perf.visits import Visits
+from squiggle.folds.screens import screen_of
 from squiggle.model import events, rows
 from squiggle.model.events import Event
 

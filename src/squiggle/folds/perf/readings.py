@@ -3,7 +3,7 @@
 from collections import Counter
 
 from squiggle.folds.perf.renders import wasted_count, wasted_of
-from squiggle.folds.perf.visits import screen_of
+from squiggle.folds.screens import screen_of
 from squiggle.model import events
 from squiggle.model.perf import Reading
 

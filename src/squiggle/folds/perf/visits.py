@@ -1,26 +1,11 @@
 """Visits to screens: how long each took to be ready, how long it lasted, and whether it was a wrong turn."""
 
-from functools import lru_cache
-
 from squiggle.model.rows import RequestRow, RouteRow
 
 # Work that starts later than this after the last did not follow from it.
 _FOLLOWS_MS = 300
 _LONGEST_BLOCK_MS = 10_000
 _BACKTRACK_MS = 3000
-
-
-@lru_cache(maxsize=4096)
-def screen_of(name: str, path: str | None, stack: tuple[str, ...]) -> str:
-    """The route's name, or for a file-based router, whose names are such as "index", its pattern."""
-    if path is None:
-        return name
-    parts = [part for each in stack or (name,) for part in each.split("/") if not part.startswith("(")]
-    if parts[-1:] == ["index"]:
-        parts.pop()
-    pattern = "/" + "/".join(parts)
-    fixed, placeholder, _ = pattern.partition("[")
-    return pattern if pattern == path or (placeholder and path.startswith(fixed)) else name
 
 
 class Load:
