@@ -12,7 +12,7 @@ export type Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | 
 
 export type Command = Configure | Probe | Act | Digest;
 
-export type FromApp = Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred;
+export type FromApp = Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred | Learned;
 
 export type Point = [number, number];
 
@@ -395,4 +395,10 @@ export interface Digested {
 
 export interface Stirred {
   type: 'stirred';
+}
+
+export interface Learned {
+  type: 'learned';
+  texts: string[];
+  shortest: number;
 }

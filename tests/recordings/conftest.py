@@ -1,7 +1,7 @@
 import pytest
-from support.running import App
 
 from squiggle.store.library import Recordings, new_run_id
+from support.running import App
 
 
 class Folder(App):

@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.running import App
 
 from squiggle.model import events as e
 from squiggle.store.recording_format import VERSION
+from support.running import App
 
 KEPT = Path(__file__).with_name("versions")
 
@@ -125,6 +125,37 @@ def test_subflows_and_this_platforms_branch_are_checked(folder):
     )
     result = folder.json("replay", "a", "--assert", folder.write_flow(steps), exits=1)
     assert [each["status"] for each in result["asserts"]] == ["fail", "skipped", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("step", "status"),
+    [
+        ("retry: { steps: [assert: { route: cart }] }", "fail"),
+        ("group: { steps: [assert: { route: cart }] }", "fail"),
+        ('assert: { visible: "${{ 1 + 1 }}" }', "unknown"),
+        ("repeat: { while: { visible: Welcome }, steps: [assert: { route: cart }] }", "skipped"),
+        ('assert: { truthy: "yes" }', "pass"),
+    ],
+)
+def test_no_assert_is_passed_over(folder, step, status):
+    folder.keep("a", journey())
+    flow = folder.write_flow(f"- assert: {{ route: home }}\n- {step}")
+    result = folder.json("replay", "a", "--assert", flow, exits=int(status in ("fail", "unknown")))
+    assert [each["status"] for each in result["asserts"]] == ["pass", status]
+
+
+def test_the_end_of_a_run_is_judged_on_its_own_last_layout(folder):
+    ran = [attached(), *screen("Thanks", hidden=["Sale"]), e.RunEnded("r", "pass", 1), *screen("Sale")]
+    folder.keep("a", [*ran, e.Layout((390, 844))], run_id="r")
+    check(folder, ["notVisible: Sale"], exits=0)
+    assert folder.json("replay", "a", "--at", "end")["measured"]
+
+
+def test_routes_of_one_name_in_two_folders_differ(folder):
+    for name in ("orders", "products"):
+        folder.keep(name, [attached(), e.Route("[id]", f"/{name}/1", (name, "[id]"))])
+    changed = folder.json("diff", "orders", "products")["routes"]
+    assert [each["name"] for each in changed] == ["/orders/[id]", "/products/[id]"]
 
 
 def test_env_applies_and_a_secret_is_not_shown(folder):

@@ -4,11 +4,11 @@ import json
 import signal
 
 import pytest
-from support.running import shop_copy
 
 from squiggle.folds.state import AppState
 from squiggle.model.events import Attached
 from squiggle.store.recordings import Recording
+from support.running import shop_copy
 
 SIGN_IN = """
 - launch

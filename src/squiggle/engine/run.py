@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
@@ -56,7 +57,10 @@ async def run_flow(
         runner.healer = Healer.of(app, project.root, flow, options, runner.relative)
         log(FlowStarted(run_id=run_id, flow=flow.name, device=app.device.platform))
         async with app.recording(writer, snapshot=not launches):
-            status, duration_ms = await _play(runner, flow)
+            try:
+                status, duration_ms = await _play(runner, flow)
+            finally:
+                _scrub_steps(runner, run_file)
         if runner.healer:
             runner.notes += runner.healer.finish(passed=status == "pass")
         log(FlowFinished(run_id=run_id, flow=flow.name, status=status, duration_ms=duration_ms))
@@ -74,6 +78,22 @@ async def run_flow(
         notes=[*map(runner.relative, flow.warnings), *runner.notes],
         steps=runner.results,
     )
+
+
+def _scrub_steps(runner: Runner, run_file: Path) -> None:
+    """A step may have quoted text that a later one showed to be a secret."""
+    scrub = runner.app.state.secrets.scrub
+    outdated: set[str] = set()
+    for step in runner.results:
+        title, message = scrub(step.title), step.message and scrub(step.message)
+        outdated |= {old for old, new in ((step.title, title), (step.message, message)) if old and old != new}
+        step.title, step.message = title, message
+    if outdated:
+        logged = run_file.read_bytes()
+        for text in outdated:
+            logged = logged.replace(_encoder.encode(text), _encoder.encode(scrub(text)))
+        # In place, since the run still appends to it.
+        run_file.write_bytes(logged)
 
 
 async def _play(runner: Runner, flow: Flow) -> tuple[RunStatus, float]:

@@ -34,7 +34,7 @@ class Timeline:
         self._renders: Counter[str] = Counter()
         self._renders_ms = 0.0
 
-    def wanted(self) -> Collection[type]:
+    def wanted(self, _until_ms: float, /) -> Collection[type]:
         return _TOLD if self.more_from_ms is None else ()
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:

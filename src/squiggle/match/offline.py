@@ -7,22 +7,26 @@ from squiggle.flow.format import format_checks
 from squiggle.folds.state import AppState, Exchange
 from squiggle.match.checks import Verdict, judge, needs_rest
 from squiggle.match.sight import Sight
-from squiggle.model import events, steps
+from squiggle.model import events, script_steps, steps
 from squiggle.model.events import AnyEvent
 from squiggle.model.secrets import Secrets
-from squiggle.model.timeline import CheckedAssert
+from squiggle.model.timeline import CheckedAssert, LastLayouts
 
+# The app and the engine each time their own events, so the last of a stretch may not be the latest.
+_DISORDER_MS = 60_000
 _ALWAYS_READ = {events.Attached, events.Detached, events.RunStarted, events.RunEnded}
 # The events that each kind of check depends on.
 _WAKES: dict[type[steps.Check], tuple[type, ...]] = {
     steps.RouteIs: (events.Route,),
     steps.Visible: (events.Patch, events.Layout),
     steps.Exists: (events.Patch, events.Layout),
-    steps.NotVisible: (events.Patch, events.Layout),
+    steps.NotVisible: (events.Patch, LastLayouts),
     steps.Rerenders: (events.Commit,),
     steps.DroppedFrames: (events.Frames,),
     steps.StoreHas: (events.StoreChange,),
     steps.QueryHas: (events.Query,),
+    steps.PlatformIs: (events.Attached,),
+    script_steps.Truthy: (events.Attached,),
     steps.Requested: (events.Request, events.Response),
 }
 
@@ -38,6 +42,8 @@ class _Watch:
         self.wakes = {kind for check in checks for kind in _WAKES.get(type(check), ())}
         # The platforms that the `if` steps around it ask for, and rule out. None stands for any other `if`.
         self.conditions: tuple[tuple[steps.Check | None, bool], ...] = ()
+        # It holds an expression, whose value only a live run knows.
+        self.scripted = False
         self.held_ms: float | None = None
         self.miss = Verdict(False, "the recording has nothing of this kind")
         self._closeness = -1
@@ -75,6 +81,14 @@ def _watches(
                 yield from _watches((*first, *inner.steps, *inner.after), excused, conditions)
             case steps.Repeat() if step.times:
                 yield from _watches(step.steps, excused, conditions)
+            case script_steps.Group() | script_steps.Retry():
+                yield from _watches(step.steps, excused, conditions)
+            case script_steps.While():
+                yield from _watches(step.steps, excused, (*conditions, (None, True)))
+            case script_steps.LateStep():
+                for watch in _watches([step.late.preview], excused, conditions):
+                    watch.scripted = True
+                    yield watch
             case steps.If():
                 only = step.condition[0] if len(step.condition) == 1 else None
                 platform = only if isinstance(only, steps.PlatformIs) else None
@@ -87,7 +101,7 @@ class OfflineAsserts:
 
     def __init__(self, flow: steps.Flow, run_id: str | None) -> None:
         self._watches = list(_watches((*flow.steps, *flow.after)))
-        self._waiting = [watch for watch in self._watches if not watch.at_end]
+        self._waiting = [watch for watch in self._watches if not watch.at_end and not watch.scripted]
         self._run_id = run_id
         self._ended = False
         self._state = AppState()
@@ -96,8 +110,9 @@ class OfflineAsserts:
         self._secrets = Secrets()
         self._secrets.add(flow.secrets)
 
-    def wanted(self) -> Collection[type]:
-        return _ALWAYS_READ.union(*(watch.wakes for watch in self._watches if watch.held_ms is None))
+    def wanted(self, _until_ms: float, /) -> Collection[type]:
+        open_watches = (watch for watch in self._watches if watch.held_ms is None and not watch.scripted)
+        return () if self._ended else _ALWAYS_READ.union(*(watch.wakes for watch in open_watches))
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
         state = self._state
@@ -149,7 +164,10 @@ class OfflineAsserts:
         )
         if result.message:
             return result
-        verdict = self._at_end(watch.checks[0], cut) if watch.at_end else self._at_any_time(watch, cut)
+        if watch.scripted:
+            verdict = Verdict(None, "it depends on a `${{ }}` expression, which only a live run can evaluate")
+        else:
+            verdict = self._at_end(watch.checks[0], cut) if watch.at_end else self._at_any_time(watch, cut)
         if verdict.holds:
             result.status = "pass"
             result.first_held_ms = None if watch.held_ms is None else round(watch.held_ms, 1)
@@ -161,7 +179,7 @@ class OfflineAsserts:
     def _why_skipped(self, watch: _Watch) -> str | None:
         for condition, wanted in watch.conditions:
             if condition is None:
-                return "it is inside an `if` on the screen, which only a live run can decide"
+                return "it is inside an `if` or a loop on the screen, which only a live run can decide"
             if bool(judge(condition, Sight(self._state, None)).holds) is not wanted:
                 return "it is for another platform"
         return None
@@ -204,10 +222,11 @@ class ScreenAt:
         self.measured_before_ms: float | None = None
         self.measured_after_ms: float | None = None
 
-    def wanted(self) -> Collection[type]:
+    def wanted(self, until_ms: float, /) -> Collection[type]:
         if self._passed:
             return (events.Layout,) if self.measured_after_ms is None else ()
-        return (events.Attached, events.Patch, events.Layout, events.Route, events.Interaction)
+        layouts = LastLayouts if until_ms + _DISORDER_MS < self._at_ms else events.Layout
+        return (events.Attached, events.Patch, layouts, events.Route, events.Interaction)
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
         for event in frame:

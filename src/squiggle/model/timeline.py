@@ -10,6 +10,10 @@ MomentKind = Literal[
 ]  # fmt: skip
 
 
+class LastLayouts:
+    """Among the kinds of event that a reader wants: of the layouts, only those that a stretch ends on."""
+
+
 class Moment(Record, kw_only=True):
     # Since the recording began.
     at_ms: float

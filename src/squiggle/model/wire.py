@@ -52,7 +52,7 @@ class Configure(Message):
 
 
 class Probe(Message):
-    """Measure nodes once pending renders are done. A `Layout` precedes the reply, and `Stirred` follows it."""
+    """Measure nodes once pending renders are done. A `Layout` precedes the reply; `Stirred` follows it."""
 
     id: int
     nodes: tuple[int, ...] = ()
@@ -211,7 +211,15 @@ class Stirred(Message):
     """Something changed since the last probe that no event shows, such as a style or a timer ending."""
 
 
+class Learned(Message):
+    """Text that the SDK masks from now on, for masking what was recorded before. It is never stored."""
+
+    texts: tuple[str, ...]
+    # The shortest beginning of one that is masked too.
+    shortest: int
+
+
 Command = Configure | Probe | Act | Digest
 Reply = Probed | Acted | Digested
 # Each frame after `Hello` is a list of these.
-FromApp = AppEvent | Reply | Stirred
+FromApp = AppEvent | Reply | Stirred | Learned

@@ -18,7 +18,7 @@ _PROGRESS_SECONDS = 0.5
 
 
 class _Reader(Protocol):
-    def wanted(self) -> Collection[type]: ...
+    def wanted(self, until_ms: float, /) -> Collection[type]: ...
 
     def read(self, frame: list[AnyEvent], origin: float) -> None: ...
 
@@ -50,7 +50,7 @@ def _milliseconds(text: str) -> float:
 
 def _play(context: Context, shelf: Shelf, recording: Recording, reader: _Reader) -> Replayed:
     reported = time.monotonic()
-    for frame in recording.frames(wanted=reader.wanted):
+    for frame in recording.stretches(reader.wanted):
         reader.read(frame, recording.began)
         if time.monotonic() - reported > _PROGRESS_SECONDS:
             reported = time.monotonic()

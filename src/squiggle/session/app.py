@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager, AbstractContextManager, asyn
 from typing import TypeVar
 
 from squiggle.devices.base import Device, Report
+from squiggle.folds.masking import Masker
 from squiggle.folds.state import AppState
 from squiggle.match.sight import Sight
 from squiggle.model import wire
@@ -44,6 +45,7 @@ class LiveApp:
     @asynccontextmanager
     async def recording(self, writer: RecordingWriter, *, snapshot: bool = True) -> AsyncIterator[None]:
         """Write every event, after a snapshot of the app unless it is about to restart."""
+        writer.mask_on_finish(lambda: Masker(self.state.secrets, self.link.learned))
         for event in self.state.snapshot() if snapshot else ():
             writer.append(self.link.stamp(event))
         async with self.watching(writer.append):

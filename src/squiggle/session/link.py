@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from aiohttp import web
 
+from squiggle.folds.masking import LearnedSecrets
 from squiggle.folds.state import AppState
 from squiggle.model import events, wire
 from squiggle.model.errors import SquiggleError
@@ -37,6 +38,7 @@ class Link:
 
     def __init__(self) -> None:
         self.state = AppState()
+        self.learned = LearnedSecrets()
         self.settings = wire.Configure(now=0)
         # Why the last app that dialled was turned away.
         self.refusal: SquiggleError | None = None
@@ -83,6 +85,8 @@ class Link:
                     self.wake()
             elif isinstance(message, wire.Stirred):
                 self.wake()
+            elif isinstance(message, wire.Learned):
+                self.learned.add(message)
             elif (asked := self._asked.get(message.id)) and not asked[0].done():
                 future, read = asked
                 try:

@@ -5,14 +5,16 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, get_args
+from typing import BinaryIO, Protocol, get_args
 
 import msgspec
 
 from squiggle.model.errors import SquiggleError
-from squiggle.model.events import AnyEvent, RunEnded, RunStarted
+from squiggle.model.events import AnyEvent, Layout, RunEnded, RunStarted
+from squiggle.model.timeline import LastLayouts
 from squiggle.store import recording_format as layout
 from squiggle.store.recording_format import Damage, Ending, Header
 
@@ -22,6 +24,13 @@ FRAME_SECONDS = 0.5
 
 class _Timed(msgspec.Struct):
     t: float = 0
+
+
+class Masks(Protocol):
+    # Every text that needs masking holds one of these.
+    heads: set[str]
+
+    def masked(self, value: AnyEvent) -> AnyEvent: ...
 
 
 _encoder = msgspec.json.Encoder()
@@ -47,6 +56,25 @@ def is_live(path: Path) -> bool:
     return False
 
 
+def _sift(lines: list[bytes], kinds: Collection[type]) -> list[bytes]:
+    if LastLayouts not in kinds or Layout in kinds:
+        starts = tuple(_LINE_STARTS[kind] for kind in kinds if kind is not LastLayouts)
+        return [line for line in lines if line.startswith(starts)]
+    # The last layout and the last whole one, and likewise where a run ended, since readers may stop there.
+    kept: list[bytes] = []
+    missing = {False, True}
+    for line in reversed(_sift(lines, {*kinds, Layout})):
+        if line.startswith(_LINE_STARTS[Layout]):
+            whole = bool(missing) and b'"whole":true' in line
+            if False not in missing and not whole:
+                continue
+            missing -= {False, whole}
+        elif line.startswith(_LINE_STARTS[RunEnded]):
+            missing = {False, True}
+        kept.append(line)
+    return kept[::-1]
+
+
 class Recording:
     """A recording on disk. Opening it reads the header only."""
 
@@ -57,6 +85,7 @@ class Recording:
         self.cut: bool | None = None
         # Of all the events so far, while only some kinds are being read.
         self.count = 0
+        self.decoded = 0
         self.began = 0.0
         self.duration_ms = 0.0
         with self._reading() as file:
@@ -66,18 +95,53 @@ class Recording:
         return chain.from_iterable(self.frames())
 
     def only(self, kinds: Collection[type]) -> Iterator[AnyEvent]:
-        return chain.from_iterable(self.frames(wanted=lambda: kinds))
+        return chain.from_iterable(self.stretches(lambda _: kinds))
 
-    def frames(
-        self,
-        decoder: msgspec.json.Decoder[AnyEvent] = _decoder,
-        wanted: Callable[[], Collection[type]] | None = None,
-    ) -> Iterator[list[AnyEvent]]:
-        """The events, a frame at a time, up to the last whole frame.
+    def frames(self, decoder: msgspec.json.Decoder[AnyEvent] = _decoder) -> Iterator[list[AnyEvent]]:
+        """The events, a frame at a time, up to the last whole frame."""
+        with self._explaining():
+            yield from map(decoder.decode_lines, self._texts())
 
-        `wanted` is asked before each frame for the kinds to decode, since decoding is most of the work.
+    def stretches(self, wanted: Callable[[float], Collection[type]]) -> Iterator[list[AnyEvent]]:
+        """As `frames`, with small ones joined, and only some kinds, since decoding is most of the work.
+
+        `wanted` is asked for the kinds before each stretch, and told how far into the recording that ends.
         """
-        self.count, self.began, self.duration_ms = 0, 0, 0
+        self.count, self.decoded, self.began, self.duration_ms = 0, 0, 0, 0
+        with self._explaining():
+            for lines in self._stretches_of_lines():
+                if not self.count:
+                    self.began = _clock.decode(lines[0]).t
+                self.count += len(lines)
+                self.duration_ms = max(self.duration_ms, round(_clock.decode(lines[-1]).t - self.began, 1))
+                kept = _sift(lines, wanted(self.duration_ms))
+                self.decoded += len(kept)
+                yield list(map(_decoder.decode, kept))
+
+    def quoting(self, texts: Collection[str]) -> Iterator[AnyEvent]:
+        """The events whose JSON holds any of these. No others are decoded."""
+        needles = [_encoder.encode(text)[1:-1] for text in texts]
+        with self._explaining():
+            for text in self._texts():
+                if found := [needle for needle in needles if needle in text]:
+                    lines = (line for line in text.split(b"\n") if any(each in line for each in found))
+                    yield from map(_decoder.decode, lines)
+
+    def _stretches_of_lines(self) -> Iterator[list[bytes]]:
+        lines: list[bytes] = []
+        size = 0
+        for text in self._texts():
+            # It finds each line's end with memchr, where `split` looks at one byte at a time.
+            lines += BytesIO(text).readlines()
+            if not text.endswith(b"\n"):
+                raise Damage("a frame does not end with a line")
+            if (size := size + len(text)) >= FRAME_BYTES:
+                yield lines
+                lines, size = [], 0
+        if lines:
+            yield lines
+
+    def _texts(self) -> Iterator[bytes]:
         with self._reading() as file:
             if self._read_header(file) is not None:
                 while len(prefix := file.read(layout.PREFIX_BYTES)) == layout.PREFIX_BYTES:
@@ -90,21 +154,8 @@ class Recording:
                             raise Damage("something follows its ending")
                         self.cut = False
                         return
-                    text = layout.unpack_frame(packed, inflated)
-                    yield decoder.decode_lines(self._sift(text, wanted()) if wanted else text)
+                    yield layout.unpack_frame(packed, inflated)
         self.cut = True
-
-    def _sift(self, text: bytes, kinds: Collection[type]) -> bytes:
-        """The lines of these kinds. It also takes the measure of what the caller will not see."""
-        lines = text.split(b"\n")
-        if lines.pop() or not lines:
-            raise Damage("a frame does not end with a line")
-        if not self.count:
-            self.began = _clock.decode(lines[0]).t
-        self.count += len(lines)
-        self.duration_ms = max(self.duration_ms, round(_clock.decode(lines[-1]).t - self.began, 1))
-        starts = tuple(_LINE_STARTS[kind] for kind in kinds)
-        return b"\n".join([line for line in lines if line.startswith(starts)])
 
     def ending(self) -> Ending | None:
         """How it ended, without reading the events. None if it is live or was cut."""
@@ -137,9 +188,13 @@ class Recording:
 
     @contextmanager
     def _reading(self) -> Iterator[BinaryIO]:
+        with self._explaining(), self.path.open("rb") as file:
+            yield file
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with self.path.open("rb") as file:
-                yield file
+            yield
         except OSError as error:
             raise recording_error(
                 f"Cannot read {self.path}: {error.strerror}.", "Check the path and its permissions."
@@ -164,6 +219,7 @@ class RecordingWriter:
         self._header = Header(run_id=run_id)
         self._flow: str | None = None
         self._ending = Ending()
+        self._masks: Callable[[], Masks] | None = None
         self._file = self._create(self._written)
         self._failure: OSError | None = None
         self._lines = bytearray()
@@ -203,6 +259,17 @@ class RecordingWriter:
     def flush(self) -> None:
         with self._file_lock:
             self._write_frames()
+
+    def mask_on_finish(self, masks: Callable[[], Masks]) -> None:
+        """`masks` is called as the file is finished, when the most secrets are known."""
+        self._masks = masks
+
+    def _mask(self, masks: Masks) -> None:
+        # A file that was removed meanwhile holds no secret.
+        if masks.heads and self._written.exists():
+            suspects = Recording(self._written).quoting(masks.heads)
+            if any(masks.masked(event) != event for event in suspects):
+                self.rewrite(masks.masked)
 
     def rewrite(self, transform: Callable[[AnyEvent], AnyEvent]) -> None:
         """Pass every event so far through `transform`, as when a secret is learned late."""
@@ -247,6 +314,8 @@ class RecordingWriter:
         self._due.set()
         self._thread.join()
         self.flush()
+        if self._masks:
+            self._mask(self._masks())
         self._write(layout.pack_ending(self._ending))
         try:
             if not self._failure and destination != self._written:
