@@ -7,10 +7,10 @@ import signal
 from pathlib import Path
 
 import pytest
-from native.probe import labels, shows
-from support.running import App, failure
 
+from native.probe import labels, shows
 from squiggle.project.metro import Metros
+from support.running import App, failure
 
 QUICK = "config: { timeoutMs: 600 }"
 INSTALL = "brew install cameroncooke/axe/axe"

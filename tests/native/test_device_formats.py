@@ -12,10 +12,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from native.probe import walk
 from native.standins import compiler
-from support.apps import ROOT, SHOP
-
 from squiggle.devices import android
 from squiggle.devices.android.adb import Attached
 from squiggle.devices.android.hierarchy import parse_hierarchy
@@ -30,6 +29,7 @@ from squiggle.devices.native.touch import stroke
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import Project
 from squiggle.project.config import Config
+from support.apps import ROOT, SHOP
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 

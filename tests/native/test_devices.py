@@ -7,8 +7,8 @@ import time
 
 import psutil
 import pytest
-from native.probe import labels, shows, walk
 
+from native.probe import labels, shows, walk
 from squiggle.devices.base import DeviceRequest, Uplink
 from squiggle.devices.ios.macho import read_uuids
 from squiggle.devices.pool import DevicePool

@@ -10,10 +10,9 @@ import threading
 import time
 from pathlib import Path
 
-from support.apps import ROOT, copy_shop
-
 from squiggle.project.app import load_project
 from squiggle.project.metro import Metros
+from support.apps import ROOT, copy_shop
 
 
 @contextlib.contextmanager

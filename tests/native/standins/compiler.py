@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import ziglang
+
 from native.standins.calls import Answer, Failure, one_of, parse, required
 
 ZIG = Path(ziglang.__file__).parent

@@ -96,7 +96,7 @@ class SimulatorInput(TouchInput):
 
 class Axe(SimulatorInput):
     name = "AXe"
-    _buttons = {"home": "home", "lock": "lock", "power": "side-button"}  # noqa: RUF012
+    _buttons = {"home": "home", "lock": "lock", "power": "side-button"}
 
     async def _describe(self) -> bytes:
         return await self._run("describe-ui")
@@ -131,7 +131,7 @@ class Axe(SimulatorInput):
 
 class Idb(SimulatorInput):
     name = "idb"
-    _buttons = {  # noqa: RUF012
+    _buttons = {
         "home": "HOME", "lock": "LOCK", "power": "SIDE_BUTTON",
         "volume up": "VOLUME_UP", "volume down": "VOLUME_DOWN",
     }  # fmt: skip
