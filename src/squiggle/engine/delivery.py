@@ -35,7 +35,7 @@ async def send(attempt: Attempt, action: wire.Action, aim: wire.Aim | None = Non
         await asyncio.wait([app.device.lost], timeout=0.2)
         attempt.check_app()
         raise StepFailed(
-            "the app reloaded or crashed before it answered, so the outcome is unknown; it was not sent again",
+            "the app reloaded or crashed before it answered: the outcome is unknown, so it is not resent",
             fatal=True,
         ) from None
     if reply and reply.outcome == "refused":
