@@ -37,6 +37,12 @@ def test_a_request_is_repeated_only_with_no_write_in_between(history):
     ]
 
 
+def test_the_first_screen_is_timed_from_the_launch_through_any_pause(history):
+    script = Script().add(events.Attached("b", "web", "0", True, (390, 844))).idle(1500).visit("SignIn", 40)
+    history.keep(script.idle(1000).fetch("/later"))
+    assert history.sql("select ready_ms from routes") == [(1540,)]
+
+
 def test_a_screen_is_ready_once_what_the_tap_set_off_is_drawn(history):
     script = Script().visit("Home").idle(2000)
     script.tap().visit("Waterfall", 20).fetch("/a", 700).fetch("/b", 700, after=10).redraw(30).idle(2000)

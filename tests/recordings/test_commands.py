@@ -186,6 +186,13 @@ def test_the_timeline_pages_and_keeps_the_apps_text_harmless(folder):
     assert "\x1b" not in folder.cli("replay", "a").stdout
 
 
+def test_no_moment_falls_between_two_pages(folder):
+    folder.keep("a", [e.Track(name, t=t) for name, t in (("a", 1000), ("b", 1020), ("c", 1010))])
+    first = folder.json("replay", "a", "--limit", "1")
+    second = folder.json("replay", "a", "--from", f"{first['moreFromMs']}ms")
+    assert [each["text"] for each in first["timeline"] + second["timeline"]] == ["a", "b", "c"]
+
+
 def test_a_diff_fails_only_when_asked_to(folder):
     folder.keep("a", journey())
     folder.keep("same", journey())

@@ -27,6 +27,7 @@ class Timeline:
         self.more_from_ms: float | None = None
         self._start_ms = start_ms
         self._limit = limit
+        self._now_ms = 0.0
         self._graph = Graph()
         self._epoch: str | None = None
         self._unanswered: dict[int, str] = {}
@@ -41,7 +42,8 @@ class Timeline:
         for event in frame:
             if self.more_from_ms is not None:
                 return
-            at_ms = max(0.0, event.t - origin)
+            # The app's events arrive late. Time never runs back, or a page's end would lose some.
+            at_ms = self._now_ms = max(self._now_ms, event.t - origin)
             if type(event) is events.Patch:
                 self._graph.apply(event)
             elif type(event) is events.Commit:

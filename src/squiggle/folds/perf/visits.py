@@ -11,17 +11,19 @@ _BACKTRACK_MS = 3000
 class Load:
     """What one action set off: requests, the requests that their answers set off, and the redraw."""
 
-    __slots__ = ("asked", "end", "open", "pending", "start", "undrawn")
+    __slots__ = ("asked", "end", "launching", "open", "pending", "start", "undrawn")
 
-    def __init__(self, at: float) -> None:
+    def __init__(self, at: float, *, launching: bool = False) -> None:
         self.start = self.end = at
+        # No screen is up yet, so no pause ends it.
+        self.launching = launching
         self.open = True
         self.undrawn = False
         self.pending: dict[int, RequestRow] = {}
         self.asked: set[str] = set()
 
     def goes_on_at(self, at: float) -> bool:
-        return self.open and (bool(self.pending) or at - self.end < _LONGEST_BLOCK_MS)
+        return self.open and (self.launching or bool(self.pending) or at - self.end < _LONGEST_BLOCK_MS)
 
 
 class Visits:
@@ -39,7 +41,7 @@ class Visits:
         self.leave(at)
         self.screen = None
         self._loads.clear()
-        self._load = Load(at) if seen else None
+        self._load = Load(at, launching=True) if seen else None
 
     def act(self, at: float) -> None:
         self._actions += 1
@@ -52,7 +54,7 @@ class Visits:
     def idle(self, at: float) -> None:
         """The JavaScript thread was free at this time."""
         load = self._load
-        if load and not load.pending and at - load.end > _FOLLOWS_MS:
+        if load and not load.launching and not load.pending and at - load.end > _FOLLOWS_MS:
             load.open = load.undrawn = False
 
     def request(self, number: int, row: RequestRow) -> None:
@@ -85,7 +87,7 @@ class Visits:
             quick = left.ms < _BACKTRACK_MS and self._actions <= 1
             left.backtracked = int(quick and left.previous == row.screen != left.screen)
         if self._load and self._load.goes_on_at(row.at):
-            self._load.end = row.at
+            self._load.end, self._load.launching = row.at, False
             # A screen's first requests leave just before its route is reported.
             for request in self._load.pending.values():
                 request.screen = row.screen
