@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from support.apps import SHOP
 
 FLOWS = sorted(path.stem for path in (SHOP / ".squiggle" / "flows").glob("*.yaml"))

@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import pytest
+
 from native.host.apps import HOST, centre, elements, find
 
 # Longer than a stack's transition, during which a real touch is lost.

@@ -6,6 +6,7 @@ import sys
 import urllib.request
 
 import pytest
+
 from native.host.apps import BARE_RELEASES, HOST, bare_app, on_phones
 from native.host.table import NATIVE_TRAPS
 from traps.table import TRAPS, spring

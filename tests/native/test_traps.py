@@ -1,6 +1,7 @@
 """The traps on the native test host, through the real command line."""
 
 import pytest
+
 from native.host.table import NATIVE_TRAPS
 from support.running import failure
 from traps.table import TRAPS, spring

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
+
 from native.standins.process import AppProcess
 from native.standins.world import World
 from support.apps import ROOT, SDK, SHOP, TRAP_SCREENS

@@ -71,7 +71,7 @@ function isOpaque(style: Props): boolean {
 }
 
 export function look(view: NativeView): Look {
-  const style = { ...view.style, ...view.overrides };
+  const style = Object.keys(view.overrides).length ? { ...view.style, ...view.overrides } : view.style;
   const clips = style.overflow === 'hidden' || style.overflow === 'scroll' || SCROLL_VIEW.test(view.type);
   return {
     hidden: style.display === 'none' || isPutAway(view),

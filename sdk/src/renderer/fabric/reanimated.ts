@@ -1,5 +1,6 @@
 // Asks Reanimated's UI runtime what it is doing to views. It makes no commits, so React's tree does not show it.
 import { type Fiber, isClass, isHost, type Props } from '../../graph/fiber';
+import { guarded } from '../../guard';
 import { settings } from '../../settings';
 import { onCommit } from './bridge';
 import type { Motion } from './transitions';
@@ -27,11 +28,13 @@ let library: Library | undefined;
 const awaited = new Map<number, (answers: Answer[]) => void>();
 let lastId = 0;
 
-function respond(id: number, answers: Answer[]): void {
+/** A string is what went wrong on the UI runtime, where a throw would have broken the app. */
+const respond = guarded((id: number, answers: Answer[] | string) => {
   const done = awaited.get(id);
   awaited.delete(id);
-  done?.(answers);
-}
+  done?.(typeof answers === 'string' ? [] : answers);
+  if (typeof answers === 'string') throw new Error(`Reanimated could not be asked what is moving: ${answers}`);
+});
 
 /** Only once the app itself has loaded it. Metro allows a `require` inside `try` to find no package. */
 function load(): void {
@@ -82,7 +85,11 @@ export function consult(hurried: NativeView[], done: () => void): void {
   const { runOnUI, runOnJS } = library;
   runOnUI((id: number, asked: Question[], limitMs: number) => {
     'worklet';
-    runOnJS(respond)(id, answer(asked, limitMs));
+    try {
+      runOnJS(respond)(id, answer(asked, limitMs));
+    } catch (error) {
+      runOnJS(respond)(id, String(error));
+    }
   })(lastId, questions, settings.transitionMs);
 }
 
