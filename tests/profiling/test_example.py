@@ -42,16 +42,15 @@ def test_a_leak_is_found_and_no_secret_is_saved(shop, tmp_path):
         - assert: { visible: "fetch: 200" }
     """)
     after = shop.root / shop.json("perf", "heap")["file"]
-    diff = shop.json("perf", "heapdiff", "before", "--retainers", "LeakedReceipt")
-    leak = next(each for each in diff["growth"] if each["name"] == "LeakedReceipt")
-    assert leak["countDelta"] >= 50_000
+    diff = shop.json("perf", "heapdiff", "before")
+    assert (diff["growth"][0]["name"], diff["growth"][0]["countDelta"]) == ("LeakedReceipt", 50_000)
     assert "receiptArchive" in [hop["via"] for hop in diff["retainers"][0]["hops"]]
 
-    saved = after.read_text()
+    saved = json.loads(after.read_text())["strings"]
     token = json.loads((shop.root / ".squiggle/local/identity.json").read_text())["token"]
     # The last two were never typed, so only the SDK knows them.
     for secret in ("zq7", "sesame", token, "hdr-9f8e7d6c5b4a3210", "key-5e6f7a8b9c0d1234"):
-        assert secret not in saved
+        assert [text for text in saved if secret in text] == []
     assert after.stat().st_mode & 0o077 == 0
 
 

@@ -119,6 +119,7 @@ def test_too_few_snapshots_name_the_next_command(perf):
         ("header12.payload-of-it.signed", "cut: header12.payload-o", "cut: ‹secret›"),
         ("header12.payload-of-it.signed", "payload-of-it", "‹secret›"),
         ("key🔑word", "key?word", "‹secret›"),
+        ("zq7 sesame", r"ab|zq7\u0020|cd", "ab|‹secret›|cd"),
         ("737", "737", "‹secret›"),
         ("737", "Boeing 7370", "Boeing 7370"),
         ("nodes", 'say "nodes": [1]', 'say "‹secret›": [1]'),

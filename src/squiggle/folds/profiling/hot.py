@@ -150,4 +150,6 @@ class Attribution:
 def _origin(file: str) -> Origin:
     if "node_modules/squiggle-rn/" in file:
         return "squiggle"
-    return "library" if "node_modules/" in file or file.startswith(("\0", "__")) else "app"
+    # Metro makes up modules of its own, such as the list of a router's screens.
+    generated = file.startswith(("\0", "__")) or "?ctx=" in file
+    return "library" if generated or "node_modules/" in file else "app"

@@ -61,5 +61,10 @@ def _length_at(text: str, at: int, secret: str) -> int:
 
 
 def _forms(secret: str) -> set[str]:
-    """Some versions of V8 write a character beyond 16 bits as question marks."""
-    return {secret, *(re.sub(r"[^\0-\uffff]", "?" * marks, secret) for marks in (1, 2, 4))}
+    # Some versions of V8 write a character beyond 16 bits as question marks.
+    forms = {secret, *(re.sub(r"[^\0-\uffff]", "?" * marks, secret) for marks in (1, 2, 4))}
+    # The SDK looks for secrets with a pattern that spells out the first UTF-16 units of each.
+    units = secret.encode("utf-16-le", "surrogatepass")[: 2 * _SHORT]
+    head = "".join(map(chr, memoryview(units).cast("H")))
+    spelled = re.sub(r"\W", lambda unit: f"\\u{ord(unit[0]):04x}", head, flags=re.ASCII)
+    return forms if spelled == head else {*forms, spelled}
