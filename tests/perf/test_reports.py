@@ -4,11 +4,11 @@ import json
 from itertools import pairwise
 
 import pytest
-from support.histories import NOON, Script
 
 from squiggle.model import events
 from squiggle.model.errors import SquiggleError
 from squiggle.project.version import app_version
+from support.histories import NOON, Script
 
 
 def findings(history, script):

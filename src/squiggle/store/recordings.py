@@ -20,6 +20,8 @@ from squiggle.store.recording_format import Damage, Ending, Header
 
 FRAME_BYTES = 256 << 10
 FRAME_SECONDS = 0.5
+# What a longer stretch decodes to no longer fits the processor's cache.
+_STRETCH_BYTES = 32 << 10
 
 
 class _Timed(msgspec.Struct):
@@ -135,7 +137,7 @@ class Recording:
             lines += BytesIO(text).readlines()
             if not text.endswith(b"\n"):
                 raise Damage("a frame does not end with a line")
-            if (size := size + len(text)) >= FRAME_BYTES:
+            if (size := size + len(text)) >= _STRETCH_BYTES:
                 yield lines
                 lines, size = [], 0
         if lines:
