@@ -3,6 +3,7 @@ import { act, epoch, forgetActions, isDelivering } from './actions/act';
 import { watchAnimated } from './activity/animated';
 import { whenRendered } from './activity/busy';
 import { beginAction } from './activity/causes';
+import { watchDeferred } from './activity/deferred';
 import { noteFrame, noteMoved, noteRepainted } from './activity/motion';
 import { watchTimers } from './activity/timers';
 import { watchAlerts } from './adapters/alerts';
@@ -10,7 +11,7 @@ import { reportCrash, watchConsole } from './adapters/console';
 import { releaseRequests } from './adapters/mocks';
 import { forgetRoute } from './adapters/navigation';
 import { watchNetwork } from './adapters/network';
-import { forgetQueries } from './adapters/queries';
+import { forgetQueries, reportQueries } from './adapters/queries';
 import { reportStores } from './adapters/stores';
 import { watchVitals } from './adapters/vitals';
 import { api } from './api';
@@ -80,7 +81,9 @@ const listener: Listener = {
 export function start(): void {
   const launch = renderer.launch();
   if (!launch) return;
-  const forDebugger = { secrets: knownSecrets, device: () => launch.device ?? '' };
+  let device = '';
+  void Promise.resolve(launch).then((known) => (device = known?.device ?? ''));
+  const forDebugger = { secrets: knownSecrets, device: () => device };
   Object.assign(globalThis, { __squiggle: { ...api, ...forDebugger } });
   // A graph that missed a commit cannot be trusted, so a fault of ours fails the step as the app's would.
   onFault((error) => reportCrash(error, "Squiggle's SDK failed: "));
@@ -94,6 +97,7 @@ export function start(): void {
   // Patch nothing in a runtime that we do not know. Dial all the same, to say why it cannot be driven.
   if (renderer.about().unsupported) return dial(launch, listener);
   watchTimers(noteFrame);
+  watchDeferred();
   watchNetwork();
   watchConsole();
   watchAnimated();
@@ -102,7 +106,11 @@ export function start(): void {
   onSecretsChanged(resendSecretText);
   onConfigure((given) => {
     // A socket that closed says nothing of secrets, and they stay secret.
-    if (given.secrets) share(given.secrets);
+    if (given.secrets && share(given.secrets)) {
+      // A key that is masked from now on would no longer name what was sent under it.
+      reportStores();
+      reportQueries();
+    }
     postponeRest();
   });
   dial(launch, listener);

@@ -48,14 +48,14 @@ def test_what_a_secure_input_was_given_is_nowhere(shop, secret, delivery, by_key
 def test_credentials_in_headers_urls_and_bodies_are_nowhere(shop):
     steps = """
         - launch
-        - open: /traps/requests
+        - open: /traps/requests?token=lnk-7c6b5a4938271605
         - tap: { id: fetch }
         - tap: { id: xhr }
         - assert: { visible: "xhr: 200", network: { url: /api/echo, status: 200, count: 2 } }
     """
     kept = all_that_was_kept(shop, shop.cli("flow", shop.write_flow(steps), "--json"))
     assert "/api/echo?" in kept
-    for secret in ("hdr-9f8e", "url-0a1b", "key-5e6f"):
+    for secret in ("hdr-9f8e", "url-0a1b", "key-5e6f", "lnk-7c6b"):
         assert secret not in kept
 
 
@@ -78,7 +78,7 @@ def test_a_password_that_begins_with_one_of_the_apps_names_changes_no_verdict(sh
         - assert: { query: { key: [admin], equals: 2 } }
         - assert: { store: { path: admin.visits, equals: 1 } }
         - assert: { store: { path: admin.name, equals: Ada } }
-        - back
+        - open: /traps/still
         - open: /traps/admin
         - assert: { route: traps/admin }
     """,

@@ -30,6 +30,11 @@ export function forgetQueries(): void {
   reportedCaches.clear();
 }
 
+export function reportQueries(): void {
+  reported = new WeakMap();
+  for (const cache of reportedCaches) cache.getAll().forEach(report);
+}
+
 export function watchQueries(client: Client): void {
   const cache = client.getQueryCache();
   if (!reportedCaches.has(cache)) cache.getAll().forEach(report);

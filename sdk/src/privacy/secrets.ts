@@ -15,7 +15,9 @@ const MOST_LEARNED = 200;
 const WORD = /[A-Za-z0-9]/;
 
 let shared: Secret[] = [];
-let learned: Secret[] = [];
+/** Kept apart, so that a feed of signed links cannot push a password out. */
+const learned: Record<'encoded' | 'typed' | 'found', Secret[]> = { encoded: [], typed: [], found: [] };
+let all: Secret[] = [];
 /** What a secure input holds while that is still too short to look for inside other text. */
 let beginning = '';
 let heads: RegExp | null = null;
@@ -26,7 +28,8 @@ export function onSecretsChanged(listener: () => void): void {
 }
 
 function rebuild(): void {
-  const starts = [...shared, ...learned].map((each) => each.text.slice(0, HEAD).replace(/[^\w]/g, escapeUnit));
+  all = [...shared, ...Object.values(learned).flat()];
+  const starts = all.map((each) => each.text.slice(0, HEAD).replace(/[^\w]/g, escapeUnit));
   heads = starts.length ? new RegExp([...new Set(starts)].join('|'), 'g') : null;
   changed();
 }
@@ -39,28 +42,34 @@ function escapeUnit(unit: string): string {
 function encodings(text: string): string[] {
   const inUrl = encodeURIComponent(wellFormed(text));
   const inForm = inUrl.replace(/%20/g, '+').replace(/[!'()~]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
+  // What axios leaves unescaped, and what a browser makes of text that was put in a URL as it is.
+  const byAxios = inUrl.replace(/%(3A|24|2C|5B|5D)/g, decodeURIComponent).replace(/%20/g, '+');
+  const byBrowser = wellFormed(text).replace(/[^!-~]+|["<>]/g, encodeURIComponent).replace(/'/g, '%27');
+  const inUrls = [inUrl, inForm, byAxios, byBrowser, encodeURI(wellFormed(text))];
   const tidied = [text.trim(), text.replace(/[\s-]/g, '')].filter((each) => each.length >= HEAD);
-  return [...new Set([inUrl, inForm, JSON.stringify(text).slice(1, -1), ...tidied])].filter((each) => each !== text);
+  return [...new Set([...inUrls, JSON.stringify(text).slice(1, -1), ...tidied])].filter((each) => each !== text);
 }
 
-function remember(texts: string[], shortestPrefix: number): boolean {
-  const fresh = texts.filter((text) => !learned.some((each) => each.text.startsWith(text)));
-  const kept = learned.filter((each) => !fresh.some((text) => text.startsWith(each.text)));
-  learned = [...kept, ...fresh.map((text) => ({ text, shortestPrefix }))].slice(-MOST_LEARNED);
+function remember(kind: 'typed' | 'found', texts: string[], shortestPrefix: number): boolean {
+  const fresh = texts.filter((text) => !learned[kind].some((each) => each.text.startsWith(text)));
+  const kept = learned[kind].filter((each) => !fresh.some((text) => text.startsWith(each.text)));
+  learned[kind] = [...kept, ...fresh.map((text) => ({ text, shortestPrefix }))].slice(-MOST_LEARNED);
   return fresh.length > 0;
 }
 
-export function share(texts: string[]): void {
-  if (texts.length === shared.length && texts.every((text, index) => text === shared[index].text)) return;
+/** Returns whether any is new. */
+export function share(texts: string[]): boolean {
+  if (texts.length === shared.length && texts.every((text, index) => text === shared[index].text)) return false;
   shared = texts.map((text, index) => ({ text, index, shortestPrefix: HEAD }));
-  remember(texts.filter((text) => text.length >= HEAD).flatMap(encodings), HEAD);
+  learned.encoded = texts.filter((text) => text.length >= HEAD).flatMap(encodings).map((text) => ({ text, shortestPrefix: HEAD }));
   rebuild();
+  return true;
 }
 
 export function learnTyped(text: string): void {
   beginning = text.length < HEAD ? text : '';
   if (beginning || !text || shared.some((each) => each.text.startsWith(text))) return;
-  if (remember([text, ...encodings(text)], HEAD)) rebuild();
+  if (remember('typed', [text, ...encodings(text)], HEAD)) rebuild();
 }
 
 /** Form errors also live under keys such as `password`, so only what looks like a credential is followed. */
@@ -68,12 +77,12 @@ export function learnCredential(value: string): void {
   const text = value.replace(/^(bearer|basic|token) /i, '');
   const plainWord = /^[A-Za-z_.]{1,19}$/.test(text);
   if (text.length < 8 || /\s/.test(text) || plainWord) return;
-  if (remember([text, ...encodings(text)], TOKEN_PREFIX)) rebuild();
+  if (remember('found', [text, ...encodings(text)], TOKEN_PREFIX)) rebuild();
 }
 
 /** For scrubbing a heap snapshot. `whole` holds this module's own strings that give a beginning away. */
 export function knownSecrets(): { texts: string[]; whole: string[] } {
-  return { texts: [...shared, ...learned].map((each) => each.text), whole: [beginning, heads?.source ?? ''] };
+  return { texts: all.map((each) => each.text), whole: [beginning, heads?.source ?? ''] };
 }
 
 function mask(secret: Secret | undefined, length: number): string {
@@ -100,7 +109,7 @@ export function scrub(given: string): string {
   for (let found = heads.exec(text); found; found = heads.exec(text)) {
     let best: Secret | undefined;
     let longest = 0;
-    for (const secret of [...shared, ...learned]) {
+    for (const secret of all) {
       const length = lengthAt(text, found.index, secret);
       if (length > longest) [best, longest] = [secret, length];
     }

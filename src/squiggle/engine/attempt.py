@@ -179,11 +179,11 @@ class Attempt:
         return None
 
     def _counted(self, busy: Iterable[wire.Busy]) -> tuple[wire.Busy, ...]:
-        ignored = self.settings.ignore_requests
+        ignored, reveal = self.settings.ignore_requests, self.app.state.secrets.reveal
         return tuple(
             each
             for each in busy
-            if each.kind != "request" or not any(url_matches(glob, each.what) for glob in ignored)
+            if each.kind != "request" or not any(url_matches(glob, reveal(each.what)) for glob in ignored)
         )
 
     async def settled(self, read: Callable[[Sight], T], probe: wire.Probe | None = None) -> T:

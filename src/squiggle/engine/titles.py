@@ -1,9 +1,32 @@
 """A step in a few words."""
 
+import re
+
+from msgspec.structs import replace
+
 from squiggle.flow.format import format_checks, format_selector, format_step
+from squiggle.flow.scope import looks_secret
 from squiggle.model import device_steps as device
 from squiggle.model import steps
 from squiggle.model.script_steps import Copy
+from squiggle.model.wire import REDACTED
+
+_PARAMETER = re.compile(r"(?<=[?&#])([^=&#?]+)=([^&#]+)")
+_USER_PASSWORD = re.compile(r"(://[^/:@]*:)[^/@]+@")
+# These name a credential only in a link, and only where the value is long.
+_SECRET_IN_LINKS = {"code", "key", "sig", "signature", "auth", "sid", "session"}
+_SHORTEST_CREDENTIAL = 12
+
+
+def _without_credentials(url: str) -> str:
+    def redact(found: re.Match[str]) -> str:
+        name, value = found.groups()
+        secret = looks_secret(name) or (
+            name.lower() in _SECRET_IN_LINKS and len(value) >= _SHORTEST_CREDENTIAL
+        )
+        return f"{name}={REDACTED}" if secret else found[0]
+
+    return _PARAMETER.sub(redact, _USER_PASSWORD.sub(rf"\1{REDACTED}@", url))
 
 
 def title_of(step: steps.Step) -> str:
@@ -25,8 +48,10 @@ def title_of(step: steps.Step) -> str:
             return f"{step.kind} {format_selector(step.target)}"
         case steps.Assert():
             return f"assert {format_checks(step.checks).removeprefix('{ ').removesuffix(' }')}"
+        case steps.Open():
+            return format_step(replace(step, url=_without_credentials(step.url))).replace(": ", " ", 1)
         case (
-            steps.Open() | steps.Press() | steps.Swipe() | steps.Drag() | steps.Scroll()
+            steps.Press() | steps.Swipe() | steps.Drag() | steps.Scroll()
             | steps.ScrollUntilVisible() | steps.AnswerAlert() | steps.Screenshot() | device.TapAt()
             | device.SwipeFrom() | device.PressButton() | device.SetOrientation() | device.SetAppearance()
             | device.SetAirplaneMode() | Copy(text=None)

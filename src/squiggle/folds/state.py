@@ -41,7 +41,7 @@ class AppState:
         self.graph = Graph()
         self.route: events.Route | None = None
         self.stores: dict[str, Any] = {}
-        self.queries: dict[bytes, QueryState] = {}
+        self.queries: dict[str, QueryState] = {}
         # The last measurements, for as long as the graph is the one that they were taken of.
         self.layout: events.Layout | None = None
         self._unanswered: dict[int, Exchange] = {}
@@ -136,7 +136,8 @@ class AppState:
             del self.stores[event.store]
 
     def _change_query(self, event: events.Query) -> None:
-        name = msgspec.json.encode(event.key, order="sorted")
+        # It is the same query after a word of its key has become a secret.
+        name = self.secrets.reveal(msgspec.json.encode(event.key, order="sorted").decode())
         before = self.queries.pop(name, None)
         if event.status != "removed":
             data = changed(before.data if before else None, event.changes)

@@ -108,14 +108,15 @@ def _route(check: steps.RouteIs, sight: Sight) -> Verdict:
     route = sight.state.route
     if route is None:
         return Verdict(False, "the app has reported no route; routes need expo-router or React Navigation")
-    wanted = unquote(check.route)
+    wanted, reveal = unquote(check.route), sight.state.secrets.reveal
+    name, stack = reveal(route.name), [reveal(each) for each in route.stack]
     if wanted.startswith("/"):
         # A file route may also be named by its pattern, such as /product/[id].
-        pattern = re.sub(r"/\([^/]*\)|/index$", "", "/" + "/".join(route.stack))
-        paths = [sight.state.secrets.reveal(unquote(route.path)), pattern] if route.path else []
+        pattern = re.sub(r"/\([^/]*\)|/index$", "", "/" + "/".join(stack))
+        paths = [reveal(unquote(route.path)), pattern] if route.path else []
         holds = wanted.rstrip("/") in [path.rstrip("/") for path in paths]
     else:
-        holds = wanted in (route.name, route.name.removesuffix("/index"), *route.stack)
+        holds = wanted in (name, name.removesuffix("/index"), *stack)
     return (
         HOLDS
         if holds
@@ -131,7 +132,7 @@ def _compare(name: str, value: Any, parts: list[str], comparison: Comparison, st
         return Verdict(None, f"{name} is redacted or too large to stream")
     if satisfies(actual, comparison):
         return HOLDS
-    return Verdict(False, f"{name} is {shown(at_path(value, parts))}")
+    return Verdict(False, f"{name} is {shown(at_path(value, parts, state.secrets))}")
 
 
 @_judge.register
@@ -144,7 +145,8 @@ def _store(check: steps.StoreHas, sight: Sight) -> Verdict:
         if check.name not in stores:
             return Verdict(False, f"there is no store named {check.name}: {known}")
         return _compare(check.path, stores[check.name], parts, check.comparison, sight.state)
-    holders = [name for name, state in stores.items() if at_path(state, parts) is not MISSING]
+    secrets = sight.state.secrets
+    holders = [name for name, state in stores.items() if at_path(state, parts, secrets) is not MISSING]
     if len(holders) > 1:
         return Verdict(False, f"{' and '.join(holders)} each have {check.path}: pick one with `name`")
     if holders:

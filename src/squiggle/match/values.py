@@ -16,9 +16,14 @@ def path_parts(path: str) -> list[str]:
     return re.findall(r"[^.\[\]]+", path)
 
 
-def at_path(value: Any, parts: list[str]) -> Any:
-    """MISSING where there is nothing. What lies below a masked value is that mask."""
+def at_path(value: Any, parts: list[str], secrets: Secrets | None = None) -> Any:
+    """MISSING where there is nothing. What lies below a masked value is that mask.
+
+    `secrets` reads the masked keys on the way.
+    """
     for part in parts:
+        if secrets and secrets.texts and isinstance(value, dict) and part not in value:
+            value = {secrets.reveal(key): item for key, item in value.items()}
         if isinstance(value, str) and is_masked(value):
             return value
         if isinstance(value, dict) and part in value:

@@ -1,7 +1,10 @@
 """The secrets that runs have typed, and the masks that the SDK leaves in their place."""
 
+import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import quote
 
 from squiggle.model.wire import ELIDED, REDACTED
 
@@ -40,12 +43,24 @@ class Secrets:
             re.escape(secret)
             if len(secret) >= _SHORTEST_INSIDE_WORDS
             else rf"(?<!\w){re.escape(secret)}(?!\w)"
-            for secret in sorted(self.texts, key=len, reverse=True)
+            for secret in _spellings(tuple(self.texts))
             if secret in text
         ]
         if not patterns and "‹" not in text:
             return text
         return re.sub("|".join([MASK.pattern, SHOWN, *patterns]), SHOWN, text)
+
+
+@lru_cache(maxsize=8)
+def _spellings(texts: tuple[str, ...]) -> list[str]:
+    return sorted({each for text in texts for each in _spellings_of(text)}, key=len, reverse=True)
+
+
+def _spellings_of(text: str) -> set[str]:
+    """As it is, and as a message may quote it: in YAML, in JSON or in a URL."""
+    quoted = [json.dumps(text, ensure_ascii=ascii_only)[1:-1] for ascii_only in (True, False)]
+    quoted += [each.replace("${", "\\${") for each in (text, *quoted)]
+    return {text, *quoted, text.replace("'", "''"), quote(text, safe="", errors="replace")}
 
 
 def is_masked(text: str) -> bool:

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { track } from 'squiggle-rn';
 import { create } from 'zustand';
 
-import { Button, Input, Out, Page, post, useCounters } from '@/kit';
+import { Button, Input, Out, Page, post, range, useCounters } from '@/kit';
 
 // Never registered, so this store has to be found through the component's hooks.
 const useDraft = create(() => ({ note: '' }));
@@ -18,6 +18,9 @@ export default function SecretTrap() {
   async function leak() {
     setShown(true);
     track('leaked', { note });
+    // Signed links are credentials too, and a feed holds hundreds.
+    for (const link of range(250)) console.debug(`/photo?signature=${link}-0123456789abcdef`);
+    await (await post(`/echo?loose=${note}`, {})).json();
     await (await post(`/echo?note=${encodeURIComponent(note)}`, { note })).json();
     bump('posts');
   }
