@@ -67,6 +67,8 @@ TRAPS = [
     Trap("single submit", "double-submit", ["tap: { id: submit-once }", "assert: { network: { url: /api/echo, method: post, status: 200, count: 1 } }"]),
     Trap("long poll", "long-poll", [TAP_ADD, ABSENT], None, ("count: 1",)),
     Trap("stream", "stream", [TAP_ADD, ABSENT], None, ("count: 1",)),
+    Trap("work after a layout and when idle", "unannounced", ["tap: { id: measure }", "if: { notVisible: Too long, then: [tap: Nothing like this] }", "tap: { id: idle }", "assert: { notVisible: Done when idle }"], 'it is visible: text "Done when idle" in "trap"', config="transitionSettleMs: 5000", web_only=True),
+    Trap("no commit tells", "unannounced", ["type: { into: { id: message }, text: hello }", "tap: { id: send }", "assert: { notVisible: { value: hello } }", "assert: { visible: Question, notVisible: Answer }", "tap: { id: logs }", "assert: { network: { url: /logs, count: 0 } }"], "1 requests", web_only=True),
     # Keyboard
     Trap("hideKeyboard twice", "keyboard", ["type: { into: { id: name }, text: Ada }", "hideKeyboard", "hideKeyboard", "tap: Submit", "assert: { route: /traps/keyboard }"], None, ("submits: 1",)),
     Trap("Enter", "inputs", ["type: { into: Search, text: mugs }", "press: Enter"], None, ("submitted: mugs",)),
@@ -98,6 +100,7 @@ TRAPS = [
             Trap(f"scroll by {mode}", "unseen", ["scroll: { in: { id: list }, direction: down, by: 2000 }", "assert: { visible: Row 12, notVisible: Row 1 }", "swipe: { on: { id: list }, direction: down }", "assert: { notVisible: Row 12 }"], config=f"scrollMode: {mode}"),
         )
     ),
+    Trap("nested list, sticky header and clear bar", "nested-lists", ["scroll: { in: { id: outer }, direction: down, by: 75 }", "assert: { notVisible: Top, visible: Inner 1 }", "scroll: { in: { id: sections }, direction: down, by: 50 }", "assert: { notVisible: A1 }", "tap: A1", "tap: A4", "scrollUntilVisible: { target: C8, in: { id: sections } }", "tap: C8"], None, ("pressed: A1,A4,C8",), "autoScroll: true", web_only=True),
     # Typing
     Trap("slow onChangeText", "slow-typing", ["type: { into: { id: input }, text: abcdefghijklmnopqrstuvwxyz0123, perKey: true }"], None, ("value: abcdefghijklmnopqrstuvwxyz0123", "changes: 30")),
     *(

@@ -4,7 +4,7 @@ import { beginAction } from '../activity/causes';
 import { answerAlert, openAlert } from '../adapters/alerts';
 import { reportCrash } from '../adapters/console';
 import { hasNavigation, navigateBack } from '../adapters/navigation';
-import { emitPatch, type Entry, entryAround } from '../graph/nodes';
+import { emitPatch, type Entry, entryAround, rereadInputs } from '../graph/nodes';
 import { guarded } from '../guard';
 import { emit, flush, post } from '../link/outbox';
 import { renderer } from '../renderer';
@@ -142,6 +142,7 @@ async function attempt({ id, epoch: meantFor, action, aim }: Act): Promise<Resul
 
 export function act(request: Act): void {
   const reply = guarded((result: Result) => {
+    rereadInputs();
     emitPatch();
     post({ type: 'acted', id: request.id, ...result });
     flush();

@@ -12,7 +12,7 @@ export interface Exchange {
   end(status: number | undefined, error?: string): void;
 }
 
-const DEV_SERVER = /^(\w+:\/\/[^/]+)?\/(symbolicate|logs|open-stack-frame)$|^(data|blob):/;
+const DEV_SERVER = /^(\w+:\/\/[^/]+)?\/(symbolicate|open-stack-frame)$|^(data|blob):/;
 // Nothing but its name tells a long poll's first round from a slow request.
 const LONG_POLL = /\/(long[-_]?)?poll(ing)?\/?(\?|$)|[?&]transport=polling/i;
 const MOST_BODY_VALUES = 500;

@@ -29,6 +29,7 @@ export const root: Entry = { id: ROOT, children: [], facts: {} };
 
 const byId = new Map<number, Entry>();
 const scenes = new Map<Entry, Navigation>();
+const inputs = new Set<Entry>();
 const dirty = new Set<Entry>();
 let byView = new WeakMap<object, Entry>();
 let removed: number[] = [];
@@ -51,6 +52,7 @@ export function closest(entry: Entry | undefined, test: (each: Entry) => unknown
 export function clearNodes(): void {
   byId.clear();
   scenes.clear();
+  inputs.clear();
   dirty.clear();
   byView = new WeakMap();
   removed = [];
@@ -77,6 +79,7 @@ export function addHost(fiber: Fiber): Entry {
   entry.view = renderer.viewOf(fiber);
   entry.source = placeOf(fiber);
   byView.set(entry.view, entry);
+  if (entry.facts.input) inputs.add(entry);
   for (let above = fiber.return; above && !isHost(above); above = above.return) {
     const name = definitionOf(above)?.name;
     if (name && name !== entry.components?.[0]) (entry.components ??= []).unshift(name);
@@ -104,6 +107,11 @@ export function redescribe(entry: Entry): void {
   dirty.add(entry);
 }
 
+/** A ref's `clear()` changes an input with no commit and no event. */
+export function rereadInputs(): void {
+  inputs.forEach(redescribe);
+}
+
 export function setChildren(entry: Entry, children: Entry[]): void {
   const before = entry.children;
   if (before.length === children.length && before.every((child, index) => child === children[index])) return;
@@ -120,6 +128,7 @@ function remove(entry: Entry): void {
   entry.children.forEach(remove);
   byId.delete(entry.id);
   scenes.delete(entry);
+  inputs.delete(entry);
   dirty.delete(entry);
   if (entry.view && byView.get(entry.view) === entry) byView.delete(entry.view);
   removed.push(entry.id);

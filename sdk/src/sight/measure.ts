@@ -22,13 +22,15 @@ export function reaches(target: Entry, hit: object | null): boolean {
 
 function touchPoint(target: Entry, pieces: Rect[]): Pick<Box, 'point' | 'blocker'> {
   const largest = pieces.reduce((best, piece) => (area(piece) > area(best) ? piece : best));
+  // A row whose middle holds a button of its own is tapped beside that button, and a list is moved beside an inner list.
+  const { scrolls, pressable } = target.facts;
+  const rival = scrolls ? (each: Entry) => each.facts.scrolls === scrolls : pressable && isControl;
   let onInnerControl: Point | undefined;
   for (const [across, down] of TRIED_POINTS) {
     const point = pointIn(largest, across, down);
     const hit = renderer.hitTest(point);
     if (!reaches(target, hit)) continue;
-    // A row whose middle holds a button of its own is tapped beside that button.
-    if (!target.facts.pressable || closest(entryAround(hit), isControl) === target) return { point };
+    if (!rival || closest(entryAround(hit), rival) === target) return { point };
     onInnerControl ??= point;
   }
   if (onInnerControl) return { point: onInnerControl };

@@ -3,7 +3,7 @@ import { busy, whenRendered } from '../activity/busy';
 import { hurry, motionOf } from '../activity/motion';
 import { reportFrames } from '../adapters/vitals';
 import { cancel, later, nextFrame } from '../clock';
-import { emitPatch, type Entry, entryById, root } from '../graph/nodes';
+import { emitPatch, type Entry, entryById, rereadInputs, root } from '../graph/nodes';
 import { guarded } from '../guard';
 import { emit, flush, post, stir, wantStir } from '../link/outbox';
 import { renderer } from '../renderer';
@@ -58,6 +58,7 @@ export function postponeRest(): void {
 }
 
 function answer(request: Probe): void {
+  rereadInputs();
   emitPatch();
   const scene = new Scene();
   const outside = renderer.animations();

@@ -17,6 +17,8 @@ from squiggle.model.steps import Selector
 
 # An eased motion may not show in its first frame.
 _STEADY_FRAMES = 2
+# What scrolling can cure. A row may be covered by a sticky header or a tab bar.
+_OUT_OF_VIEW = ("offscreen", "clipped", "covered", "keyboard")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def sole_match(selector: Selector, sight: Sight, *, editable: bool = False) -> M
         others = listed([match.node for match in found], sight.graph)
         return Obstacle(f"{len(found)} visible nodes match, so add `index` or `within`: {others}")
     unseen = selectors.mounted(selector, sight)
-    away = [each for each in unseen if sight.box(each.node).unseen in ("offscreen", "clipped", "keyboard")]
+    away = [each for each in unseen if sight.box(each.node).unseen in _OUT_OF_VIEW]
     away = selectors.preferred(away, sight.graph, editable=editable)
     away = selectors.first_of(away, sight.graph) if selector.first else away
     scrollable = len(away) == 1 and selector.index is None
@@ -87,7 +89,8 @@ def aim_at(node: Node, sight: Sight, matched: tuple[wire.Matched, ...] = ()) -> 
     if box.point is None:
         cover = box.by if box.unseen else box.blocker
         return Obstacle(
-            f"{locate(node.id, sight.graph)} is covered: a touch would go to {locate(cover, sight.graph)}"
+            f"{locate(node.id, sight.graph)} is covered: a touch would go to {locate(cover, sight.graph)}",
+            out_of_view=node,
         )
     return Target(node, box, wire.Aim(node.id, matched, box.rect, box.point))
 

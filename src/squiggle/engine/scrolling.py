@@ -148,7 +148,8 @@ def _distance_to_show(inner: Box, frame: Box, axis: str | None, *, centre: bool)
 
 
 async def _boxes(attempt: Attempt, *nodes: Node) -> list[Box]:
-    return (await attempt.observe(lambda sight: [sight.box(node) for node in nodes])).found
+    probe = wire.Probe(0, touch=True)
+    return (await attempt.observe(lambda sight: [sight.box(node) for node in nodes], probe)).found
 
 
 async def reveal(attempt: Attempt, node: Node, *, centre: bool = False) -> bool:
@@ -157,8 +158,10 @@ async def reveal(attempt: Attempt, node: Node, *, centre: bool = False) -> bool:
     moved = False
     for outer, inner in zip(lists, [*lists[1:], node], strict=False):
         frame, box = await _boxes(attempt, outer, inner)
+        # Scrolling gets a row out from under a bar, even a see-through one, unless the list is covered too.
+        covered = box.partly_covered or box.unseen is not None or box.blocker is not None
         distance = _distance_to_show(
-            box, frame, outer.scrolls, centre=centre or box.partly_covered or box.unseen is not None
+            box, frame, outer.scrolls, centre=centre or (covered and frame.point is not None)
         )
         if "gone" in (frame.unseen, box.unseen) or abs(distance) < SLACK:
             continue

@@ -48,8 +48,12 @@ def locate(node_id: int | None, graph: Graph) -> str:
     if node is None:
         return "something outside the app's views"
     named = next((each for each in islice(graph.lineage(node), 3) if each.test_id or each.pressable), node)
-    source = source_of(named, graph)
-    return describe(named, graph) + (f" ({source})" if source else "")
+    if node.text and named is not node and not named.pressable:
+        # A whole screen may be what is around it, and then only its own words and line find it.
+        words, source = f"{describe(node, graph)} in {quoted(named.test_id or '')}", source_of(node, graph)
+    else:
+        words, source = describe(named, graph), source_of(named, graph)
+    return words + (f" ({source})" if source else "")
 
 
 def source_of(node: Node, graph: Graph) -> str | None:

@@ -20,6 +20,11 @@ function zIndex(element: Element, style: CSSStyleDeclaration): number {
   return highest;
 }
 
+/** The far side of a card that flips. */
+function facesAway(style: CSSStyleDeclaration): boolean {
+  return style.backfaceVisibility === 'hidden' && new DOMMatrix(style.transform).m33 < 0;
+}
+
 export function look(element: Element): Look {
   const style = getComputedStyle(element);
   const { display, overflow } = style;
@@ -27,7 +32,7 @@ export function look(element: Element): Look {
   // The body's overflow belongs to the viewport, and inline boxes clip nothing.
   const canClip = element !== document.body && element !== document.documentElement && display !== 'inline' && display !== 'contents';
   return {
-    hidden: display === 'none' || style.visibility !== 'visible',
+    hidden: display === 'none' || style.visibility !== 'visible' || facesAway(style),
     opacity: Number(style.opacity),
     clipsX: canClip && overflowX !== 'visible',
     clipsY: canClip && overflowY !== 'visible',
