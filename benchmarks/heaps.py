@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 MEGABYTES = 130
-NODES = 1_370_000
+NODES = 1_220_000
 LEAKED = 40_000
 STRINGS = 350_000
 CONSTRUCTORS = 3000
