@@ -95,6 +95,21 @@ def test_asserts_that_do_not_hold_or_cannot_be_known(folder):
     assert "covered" in results[1]["message"]
 
 
+def test_a_count_of_requests_is_unknown_where_a_redacted_url_could_be_one(folder):
+    urls = ("http://localhost:1/api/users/‹secret 0:7›/delete", "/api/feed?token=‹redacted›")
+    folder.keep("a", [attached(), *(e.Request(number, "GET", url) for number, url in enumerate(urls))])
+    statuses = {
+        "url: /api/users/ada-007/delete, count: 0": "unknown",
+        "url: '/api/feed?token=abc', count: 0": "unknown",
+        "url: /api/users/ada-007/delete, method: POST, count: 0": "pass",
+        "url: /api/users/*/delete, count: 1": "pass",
+        "url: '*/orders', count: 0": "pass",
+        "url: /api/feed, count: 1": "pass",
+    }
+    results = check(folder, [f"network: {{ {each} }}" for each in statuses], exits=1)
+    assert [each["status"] for each in results] == list(statuses.values())
+
+
 def test_the_end_of_a_cut_recording_is_unknown(folder):
     path = folder.keep("a", journey())
     os.truncate(path, path.stat().st_size - 1)

@@ -2,6 +2,7 @@
 import { now } from '../clock';
 import { guarded } from '../guard';
 import { scrubOutgoing } from '../privacy/outgoing';
+import { untoldSecrets } from '../privacy/secrets';
 import { renderer } from '../renderer';
 import type { AppEvent, FromApp } from '../wire';
 
@@ -52,7 +53,7 @@ export function flush(): void {
   for (const message of batch) {
     if ('t' in message) message.t = Math.round((message.t! + clockOffset) * 10) / 10;
   }
-  write(JSON.stringify(batch.map(scrubOutgoing)));
+  write(JSON.stringify([...untoldSecrets(), ...batch.map(scrubOutgoing)]));
 }
 
 const flushLater = guarded(() => {

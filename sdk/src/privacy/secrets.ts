@@ -1,5 +1,5 @@
 // Remembers secrets and masks them in any text that is about to leave the app.
-import { REDACTED } from '../wire';
+import { REDACTED, type Learned } from '../wire';
 
 interface Secret {
   text: string;
@@ -7,6 +7,7 @@ interface Secret {
   index?: number;
   /** The shortest beginning of it that is masked too. */
   shortestPrefix: number;
+  told?: boolean;
 }
 
 const HEAD = 4;
@@ -83,6 +84,16 @@ export function learnCredential(value: string): void {
 /** For scrubbing a heap snapshot. `whole` holds this module's own strings that give a beginning away. */
 export function knownSecrets(): { texts: string[]; whole: string[] } {
   return { texts: all.map((each) => each.text), whole: [beginning, heads?.source ?? ''] };
+}
+
+/** What Python has yet to hear of. It needs them to mask what it recorded before they were known. */
+export function untoldSecrets(): Learned[] {
+  return all
+    .filter((each) => each.index === undefined && !each.told)
+    .map((each) => {
+      each.told = true;
+      return { type: 'learned', texts: [wellFormed(each.text)], shortest: each.shortestPrefix };
+    });
 }
 
 function mask(secret: Secret | undefined, length: number): string {

@@ -11,7 +11,7 @@ from squiggle.folds.state import AppState, Exchange
 from squiggle.match import selectors
 from squiggle.match.describe import listed, locate, why_unseen
 from squiggle.match.sight import Sight
-from squiggle.match.urls import url_matches
+from squiggle.match.urls import url_could_match, url_matches
 from squiggle.match.values import MISSING, at_path, equals, path_parts, revealed, satisfies, shown
 from squiggle.model import steps
 from squiggle.model.script_steps import Truthy
@@ -180,6 +180,18 @@ def _summary(exchange: Exchange) -> str:
     return f"{exchange.request.method} {exchange.request.url} ({outcome})"
 
 
+def _could_count_too(check: steps.Requested, state: AppState) -> Exchange | None:
+    if (glob := check.url) is None:
+        return None
+    for each in state.requests:
+        url = state.secrets.reveal(each.request.url)
+        asked, answered = each.request.method, each.response and each.response.status
+        fits = (check.method or asked).upper() == asked and check.status in (None, answered)
+        if fits and url_could_match(glob, url) and not url_matches(glob, url):
+            return each
+    return None
+
+
 @_judge.register
 def _network(check: steps.Requested, sight: Sight) -> Verdict:
     state = sight.state
@@ -198,6 +210,8 @@ def _network(check: steps.Requested, sight: Sight) -> Verdict:
         return Verdict(False, f"{len(found)} requests match, not {check.count}", final=True)
     if check.count is not None and state.gap:
         return _GAP
+    if len(found) == check.count and (masked := _could_count_too(check, state)):
+        return Verdict(None, f"a redacted URL could match: {_summary(masked)}")
     if len(found) == check.count or (found and check.count is None):
         return HOLDS
     latest = ", ".join(map(_summary, (addressed or list(state.requests))[-3:]))
