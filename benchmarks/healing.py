@@ -10,6 +10,7 @@ import json
 import statistics
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.healing_edits import DEVELOPMENT, HELD_OUT, Case, cases
@@ -18,14 +19,15 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.running import App, failure, shop_copy
 
-FILL_CART = """
+SIGN_IN = """
 - launch
 - type: { into: { id: email }, text: ada@example.com }
 - type: { into: { id: password }, text: correct-horse }
 - tap: Sign in
-- tap: { id: row-1 }
-- tap: Add to cart
+- assert: { visible: { id: row-1 } }
 """
+# The cart lives in memory, and its screen must have its buttons after any reload.
+FULL_CART = "items: [{ id: 1, name: 'Amber Mug', category: 'Kitchen', price: 999, quantity: 1 }],"
 FLOW = """
 - open: /edits/e{number}?id=1
 - settle: {{ timeoutMs: 20000 }}
@@ -44,9 +46,9 @@ def write_screens(app: App, screens: list[str]) -> None:
         (folder / f"e{number}.tsx").write_text(screen)
 
 
-def run_all(app: App, flows: list[Path]) -> list[dict]:
-    app.passes(FILL_CART, "--no-heal", header="config: { timeoutMs: 30000 }")
-    return [json.loads(app.cli("flow", flow, "--json").stdout) for flow in flows]
+def run_all(app: App, flows: list[Path]) -> Iterator[dict]:
+    app.passes(SIGN_IN, "--no-heal", header="config: { timeoutMs: 30000 }")
+    return (json.loads(app.cli("flow", flow, "--json").stdout) for flow in flows)
 
 
 def outcome(case: Case, result: dict, changed: bool) -> str:
@@ -66,6 +68,8 @@ def measure(edits: list[Case]) -> list[str]:
             flows.append(app.write_flow(FLOW.format(number=number, action=action), name=f"e{number}"))
         written = [flow.read_bytes() for flow in flows]
         write_screens(app, [case.before for case in edits])
+        cart = app.root / "src" / "stores" / "cart.ts"
+        cart.write_text(cart.read_text().replace("items: [],", FULL_CART))
         app.json("up")
         for case, result in zip(edits, run_all(app, flows), strict=True):
             assert result["status"] == "pass", (
@@ -74,7 +78,7 @@ def measure(edits: list[Case]) -> list[str]:
                 result.get("error") or failure(result),
             )
         write_screens(app, [case.after for case in edits])
-        results = run_all(app, flows)
+        results = list(run_all(app, flows))
         changed = [flow.read_bytes() != old for flow, old in zip(flows, written, strict=True)]
         return [outcome(*each) for each in zip(edits, results, changed, strict=True)]
 
