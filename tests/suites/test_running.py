@@ -38,7 +38,7 @@ def kinds(flow):
 
 def test_each_flow_starts_afresh_and_a_reused_prerequisite_runs_once(shop, folder, tally):
     folder.add("login", f"{SIGN_IN}{tally.step('/login')}")
-    reuse = "prerequisite: { flow: login.yaml, reuse: true }"
+    reuse = "prerequisite: { flow: login.yaml, reuse: true }\nconfig: { timeoutMs: 15000 }"
     folder.add("first", "- assert: { visible: { id: row-1 } }\n" * 3 + "- airplaneMode: enabled", reuse)
     folder.add(
         "second", "- mock: { url: /api/products*, json: [] }\n- assert: { visible: Nothing found }", reuse
