@@ -167,3 +167,8 @@ def test_a_component_that_only_an_earlier_launch_rendered_was_not_seen(shop):
     shop.passes("- launch\n- open: /traps/rerenders\n- assert: { rerenders: { component: Thrifty, max: 0 } }")
     result = shop.run("- launch\n- assert: { rerenders: { component: Thrifty, max: 0 } }")
     assert "no component named" in failure(result)["message"]
+
+
+def test_a_failure_names_the_requests_that_were_still_out(shop):
+    steps = "- launch\n- open: /traps/slow\n- tap: { id: hang }\n- assert: { visible: Done, timeoutMs: 100 }"
+    assert "/api/slow" in failure(shop.run(steps))["waits"][-1]

@@ -157,6 +157,8 @@ class Runner:
         result.waits = [
             scrub(why) + (f" (×{count})" if count > 1 else "") for why, count in attempt.waits.items()
         ]
+        unanswered = [each.request for each in self.app.state.requests if each.response is None]
+        result.waits += [scrub(f"{each.method} {each.url} had no answer yet") for each in unanswered[-3:]]
         result.nearest = nearest(failure.near, self.app.state.graph) if failure.near else []
         for near in result.nearest:
             near.description = scrub(near.description)
