@@ -174,6 +174,57 @@ def test_saved_state_comes_back_and_later_state_goes(lab, platform):
     assert not (phone.container(phone.running_id) / "cart").exists()
 
 
+def test_saved_state_holds_an_app_group(lab):
+    phone, device = lab.running("ios")
+    phone.groups = ["group.probe"]
+    (phone.group(phone.running_id, "group.probe") / "session").write_text("ada")
+
+    lab.run(device.restore_state(lab.run(device.save_state()), print))
+
+    assert (phone.group(phone.running_id, "group.probe") / "session").read_text() == "ada"
+
+
+def test_restoring_on_android_keeps_what_cannot_be_saved(lab):
+    phone, device = lab.running("android")
+    lab.run(device.set_permissions({"camera": "allow"}))
+
+    lab.run(device.restore_state(lab.run(device.save_state()), print))
+
+    # `pm clear` takes these, and the Keystore's keys with them.
+    assert phone.permissions == {"CAMERA": "grant"}
+
+
+def test_an_interrupted_restore_loses_no_data(lab):
+    phone, device = lab.running("ios")
+    app_id, old = phone.running_id, phone.container(phone.running_id)
+    (old / "notes").write_text("mine")
+    state = lab.run(device.save_state())
+
+    async def interrupt():
+        restoring = asyncio.create_task(device.restore_state(state, print))
+        while old.exists() and not restoring.done():
+            await asyncio.sleep(0.001)
+        restoring.cancel()
+        await asyncio.wait([restoring])
+
+    lab.run(interrupt())
+    assert (phone.container(app_id) / "notes").read_text() == "mine"
+
+
+def test_an_android_phone_gets_its_own_settings_back(lab):
+    phone, device = lab.running("android")
+    phone.settings["accelerometer_rotation"] = "1"
+    before = dict(phone.settings), phone.appearance
+    for orientation in ("landscapeLeft", "portrait"):
+        lab.run(device.set_orientation(orientation))
+        lab.run(device.set_airplane_mode(True))
+        lab.run(device.set_appearance("dark"))
+
+    lab.run(device.close())
+
+    assert (phone.settings, phone.appearance) == before
+
+
 @both
 def test_the_system_s_settings(lab, platform, tmp_path):
     phone, device = lab.running(platform)

@@ -274,6 +274,8 @@ def run(device, words):
             return device.settings.get(key, "null") + "\n"
         case ["settings", "put", "system", key, value]:
             device.settings[key] = value
+        case ["settings", "delete", "system", key]:
+            device.settings.pop(key, None)
         case ["pidof", package]:
             if not device.is_running(package):
                 raise Failure(1, "")

@@ -47,6 +47,8 @@ class Simulator(Phone):
         self.data = world.scratch("simulator") / self.udid / "data"
         self.data.mkdir(parents=True)
         self.approved = {}
+        # The App Groups that every app here is alone in.
+        self.groups = []
         self.pasteboard = ""
         self.keychain_resets = 0
         # The accessibility service is stuck.
@@ -73,6 +75,11 @@ class Simulator(Phone):
         """The app's data, which moves with each fresh install."""
         return self.data / "Containers/Data/Application" / self.bundles()[bundle_id].parent.name
 
+    def group(self, bundle_id, name):
+        path = self.data / "Containers/Shared/AppGroup" / f"{self.container(bundle_id).name}-{name}"
+        path.mkdir(parents=True, exist_ok=True)
+        return path
+
     def install(self, source):
         if not (source / "Info.plist").is_file():
             raise no_such_file()
@@ -89,6 +96,8 @@ class Simulator(Phone):
     def uninstall(self, bundle_id):
         if bundle_id in self.bundles():
             self.stop(bundle_id)
+            for name in self.groups:
+                shutil.rmtree(self.group(bundle_id, name))
             shutil.rmtree(self.container(bundle_id))
             shutil.rmtree(self.bundles()[bundle_id].parent)
             self.permissions.clear()
@@ -194,9 +203,12 @@ class Simctl:
         device.uninstall(given.id)
 
     def get_app_container(self, words):
-        device, given = self._device(words, "id", ("kind", {"nargs": "?", "choices": ["app", "data"]}))
+        kind = ("kind", {"nargs": "?", "choices": ["app", "data", "groups"]})
+        device, given = self._device(words, "id", kind)
         if given.id not in device.bundles():
             raise no_such_file()
+        if given.kind == "groups":
+            return "".join(f"{name}\t{device.group(given.id, name)}\n" for name in device.groups)
         return f"{device.container(given.id) if given.kind == 'data' else device.bundles()[given.id]}\n"
 
     def launch(self, words):

@@ -161,6 +161,7 @@ class AndroidDevice(NativeDevice):
         return await self._files.pack()
 
     async def _restore(self, state: bytes) -> None:
+        await self.stop()
         await self._files.unpack(state)
 
     async def set_permissions(self, grants: Mapping[str, Grant]) -> None:
@@ -170,8 +171,11 @@ class AndroidDevice(NativeDevice):
         self._undo["location"] = partial(system.set_location, self._adb, None)
         await system.set_location(self._adb, (latitude, longitude))
 
+    async def _night_mode(self) -> str:
+        return (await self._adb.shell("cmd", "uimode", "night")).text.rpartition(" ")[2]
+
     async def appearance(self) -> Appearance:
-        mode = (await self._adb.shell("cmd", "uimode", "night")).text.rpartition(" ")[2]
+        mode = await self._night_mode()
         if mode not in ("yes", "no"):
             raise SquiggleError(
                 f"The device's night mode is {mode!r}, so its appearance is not known.",
@@ -181,17 +185,28 @@ class AndroidDevice(NativeDevice):
         return "dark" if mode == "yes" else "light"
 
     async def set_appearance(self, appearance: Appearance) -> None:
+        if "night" not in self._undo:
+            self._undo["night"] = partial(self._adb.shell, "cmd", "uimode", "night", await self._night_mode())
         await self._adb.shell("cmd", "uimode", "night", "yes" if appearance == "dark" else "no")
 
     async def set_orientation(self, orientation: Orientation) -> None:
-        await self._adb.shell("settings", "put", "system", "accelerometer_rotation", 0)
-        await self._adb.shell("settings", "put", "system", "user_rotation", _ROTATIONS[orientation])
+        for key, value in (("accelerometer_rotation", 0), ("user_rotation", _ROTATIONS[orientation])):
+            if key not in self._undo:
+                was = (await self._adb.shell("settings", "get", "system", key)).text
+                back = ("delete", "system", key) if was == "null" else ("put", "system", key, was)
+                self._undo[key] = partial(self._adb.shell, "settings", *back)
+            await self._adb.shell("settings", "put", "system", key, value)
         self.input.forget_screen()
 
     async def airplane_mode(self) -> bool:
         return (await self._adb.shell("settings", "get", "global", "airplane_mode_on")).text == "1"
 
     async def set_airplane_mode(self, on: bool) -> None:
+        if "airplane" not in self._undo:
+            self._undo["airplane"] = partial(self._switch_airplane_mode, await self.airplane_mode())
+        await self._switch_airplane_mode(on)
+
+    async def _switch_airplane_mode(self, on: bool) -> None:
         await self._adb.shell("cmd", "connectivity", "airplane-mode", "enable" if on else "disable")
 
     async def add_media(self, files: Sequence[Path]) -> None:

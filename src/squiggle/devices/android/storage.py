@@ -1,5 +1,6 @@
 """A debuggable app's own files, which `run-as` reaches."""
 
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from squiggle.devices.android.adb import Adb
@@ -16,14 +17,15 @@ class AppFiles:
         self._as_app = ("run-as", package)
         self._package = package
 
-    async def _with_staged(self, content: bytes, *command: str) -> None:
+    async def _with_staged(self, content: bytes, *commands: Sequence[str]) -> None:
         await self._adb.push(content, _STAGING)
         try:
-            await self._adb.shell(*self._as_app, *command, seconds=120)
+            for command in commands:
+                await self._adb.shell(*self._as_app, *command, seconds=120)
         finally:
             await self._adb.attempt("rm", "-f", _STAGING)
 
-    async def pack(self) -> bytes:
+    async def _stored(self) -> list[str]:
         listed = await self._adb.attempt(*self._as_app, "ls")
         if listed.status != 0:
             raise SquiggleError(
@@ -31,14 +33,20 @@ class AppFiles:
                 "Use a debug build, or run the steps that lead to the state each time.",
                 code="E_UNSUPPORTED",
             )
-        names = [f"./{name}" for name in listed.text.splitlines() if name not in _NOT_STATE]
+        return [f"./{name}" for name in listed.text.splitlines() if name not in _NOT_STATE]
+
+    async def pack(self) -> bytes:
+        names = await self._stored()
         if not names:
             return b""
         return (await self._adb.shell(*self._as_app, "tar", "-cf", "-", *names, seconds=120)).stdout
 
     async def unpack(self, state: bytes) -> None:
-        if state:
-            await self._with_staged(state, "tar", "-xf", _STAGING)
+        """Not after `pm clear`, which also deletes the Keystore's keys to whatever the app has encrypted."""
+        names = await self._stored()
+        remove = [("rm", "-rf", *names)] if names else []
+        extract = [("tar", "-xf", _STAGING)] if state else []
+        await self._with_staged(state, *remove, *extract)
 
     async def set_metro(self, host: str | None) -> str | None:
         """Write where a stopped debug build loads from, which no intent can say. Returns what it was."""
@@ -62,5 +70,5 @@ class AppFiles:
                 ElementTree.SubElement(preferences, "string", name="debug_http_host").text = host
             await self._adb.shell(*self._as_app, "mkdir", "-p", "shared_prefs")
             written = ElementTree.tostring(preferences, "utf-8", xml_declaration=True)
-            await self._with_staged(written, "cp", _STAGING, path)
+            await self._with_staged(written, ("cp", _STAGING, path))
         return previous

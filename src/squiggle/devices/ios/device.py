@@ -142,10 +142,18 @@ class IosDevice(NativeDevice):
         await storage.reinstall(self._simctl, self.udid, self.installed.id, bundle, scratch)
 
     async def save_state(self) -> bytes:
-        return await asyncio.to_thread(storage.pack, await self._container("data"))
+        return await asyncio.to_thread(storage.pack, await self._stores())
+
+    async def _stores(self) -> dict[str, Path]:
+        """Every container that goes when the app is uninstalled."""
+        groups = await self._simctl.groups(self.udid, self.installed.id)
+        return {**groups, "data": await self._container("data")}
 
     async def _restore(self, state: bytes) -> None:
-        await asyncio.to_thread(storage.unpack, state, await self._container("data"))
+        groups = await self._simctl.groups(self.udid, self.installed.id)
+        # Files put back in place would be overruled by the system's cache of the app's defaults.
+        await self.clear_state()
+        await asyncio.to_thread(storage.unpack, state, await self._stores(), kept=groups.values())
 
     async def clear_keychain(self) -> None:
         await self._simctl.run("keychain", self.udid, "reset")

@@ -132,6 +132,11 @@ class Simctl:
             return None
         raise DeviceError(f"Cannot find {bundle_id}: {output.complaint}", "Restart the simulator.")
 
+    async def groups(self, udid: str, bundle_id: str) -> dict[str, Path]:
+        """The containers of the app's App Groups, by identifier. Most apps have none."""
+        listed = (await self.attempt("get_app_container", udid, bundle_id, "groups")).text
+        return {name: Path(path) for name, path in re.findall(r"^(\S+)[ \t]+(/.+)$", listed, re.MULTILINE)}
+
     async def terminate(self, udid: str, bundle_id: str) -> None:
         output = await self.attempt("terminate", udid, bundle_id)
         if output.status != 0 and not re.search(r"nothing to terminate|No such process", output.complaint):

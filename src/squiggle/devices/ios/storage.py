@@ -5,9 +5,13 @@ import io
 import shutil
 import tarfile
 import tempfile
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+import msgspec
+
 from squiggle.devices.ios.simctl import Simctl
+from squiggle.devices.native.tools import uninterrupted
 from squiggle.model.errors import DeviceError
 
 # The system's own record of the container, and what an app must be able to do without.
@@ -33,15 +37,14 @@ async def reinstall(simctl: Simctl, udid: str, bundle_id: str, bundle: Path, scr
         await asyncio.to_thread(shutil.rmtree, aside.parent, ignore_errors=True)
 
     # Stopping between the two steps would leave the simulator without the app.
-    swapping = asyncio.ensure_future(swap())
-    try:
-        await asyncio.shield(swapping)
-    except asyncio.CancelledError:
-        await swapping
-        raise
+    await uninterrupted(swap())
 
 
-def pack(container: Path) -> bytes:
+def pack(containers: Mapping[str, Path]) -> bytes:
+    return msgspec.msgpack.encode({name: _archive(path) for name, path in containers.items()})
+
+
+def _archive(container: Path) -> bytes:
     def keep(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
         portable = member.isfile() or member.isdir()
         return member if portable and member.name.removeprefix("./") not in _NOT_STATE else None
@@ -52,6 +55,9 @@ def pack(container: Path) -> bytes:
     return packed.getvalue()
 
 
-def unpack(state: bytes, container: Path) -> None:
-    with tarfile.open(fileobj=io.BytesIO(state)) as archive:
-        archive.extractall(container, filter="data")
+def unpack(state: bytes, containers: Mapping[str, Path], *, kept: Collection[Path]) -> None:
+    """`kept` outlived the reinstall, as a group's does that another app is in. They are left as they are."""
+    for name, content in msgspec.msgpack.decode(state, type=dict[str, bytes]).items():
+        if name in containers and containers[name] not in kept:
+            with tarfile.open(fileobj=io.BytesIO(content)) as archive:
+                archive.extractall(containers[name], filter="data")

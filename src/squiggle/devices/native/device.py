@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from squiggle.devices.base import Device, DeviceRequest, Feature, Report, Uplink
 from squiggle.devices.native.application import EXPO_GO, Application, Native
+from squiggle.devices.native.tools import uninterrupted
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import Project
 from squiggle.project.metro import Metro, Metros
@@ -105,7 +106,7 @@ class NativeDevice(Device):
 
     @abstractmethod
     async def _restore(self, state: bytes) -> None:
-        """Fill the storage of an app that was just cleared."""
+        """Stop the app, and replace what it has stored."""
 
     @abstractmethod
     async def _open_url(self, url: str) -> None: ...
@@ -156,8 +157,8 @@ class NativeDevice(Device):
 
     async def restore_state(self, state: bytes, report: Report) -> None:
         await self._prepare(report)
-        await self.clear_state()
-        await self._restore(state)
+        # Stopping halfway would leave the app empty, with its data only in this process.
+        await uninterrupted(self._restore(state))
         await self._run(report)
 
     async def open_link(self, url: str) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,6 +25,16 @@ class Output(Struct, frozen=True):
         """What the tool said, on one line."""
         said = (self.stderr.strip() or self.stdout).decode(errors="replace")
         return " ".join(said.split())[:600] or f"it exited with {self.status}"
+
+
+async def uninterrupted(work: Awaitable[None]) -> None:
+    """A cancellation takes effect only once `work` has ended."""
+    working = asyncio.ensure_future(work)
+    try:
+        await asyncio.shield(working)
+    except asyncio.CancelledError:
+        await working
+        raise
 
 
 def find_tool(name: str, env: Mapping[str, str]) -> str | None:
