@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from squiggle.match.fingerprints import Fingerprint, without_numbers
 from squiggle.model.events import Part, Platform
@@ -12,6 +13,7 @@ from squiggle.project.companions import companion
 from squiggle.project.files import read_if_present, write_atomically
 
 Key = tuple[str, str, str]
+_FROM_THE_SCREEN = ("id", "text", "label", "placeholder", "inside", "beside", "before", "after")
 
 
 class Remembered(Part, kw_only=True):
@@ -32,6 +34,26 @@ class Memory(Part, kw_only=True):
     targets: list[Remembered] = []
     # By route, the names of the controls that were seen there.
     screens: dict[str, list[str]] = {}
+
+
+def without_secrets(memory: Memory, scrub: Callable[[str], str]) -> Memory:
+    """Text that was on the screen early in a run may have turned out to be a secret since."""
+
+    def scrubbed(control: Fingerprint) -> Fingerprint:
+        texts = {name: scrub(text) for name in _FROM_THE_SCREEN if (text := getattr(control, name))}
+        return replace(control, **texts)
+
+    targets = [
+        replace(
+            each,
+            control=scrubbed(each.control),
+            literals={text: count for text, count in each.literals.items() if scrub(text) == text},
+        )
+        for each in memory.targets
+        if scrub(each.selector) == each.selector
+    ]
+    screens = {route: sorted(set(map(scrub, names))) for route, names in memory.screens.items()}
+    return Memory(targets=targets, screens=screens)
 
 
 def memory_path(root: Path, flow_file: str, platform: Platform) -> Path:

@@ -32,7 +32,14 @@ from squiggle.model.results import Healed, StepResult
 from squiggle.model.steps import Flow, Selector
 from squiggle.project.code import AppCode
 from squiggle.session.app import LiveApp
-from squiggle.store.fingerprints import Memory, Remembered, memory_path, read_memory, update_memory
+from squiggle.store.fingerprints import (
+    Memory,
+    Remembered,
+    memory_path,
+    read_memory,
+    update_memory,
+    without_secrets,
+)
 
 # The field that holds each action's target.
 _TARGETS: dict[type[steps.Step], str] = {
@@ -249,7 +256,7 @@ class Healer:
             # With its new names among the known ones, a control that is still to be mended never would be.
             screens={} if unsaved else {route: sorted(names) for route, names in self._screens.items()},
         )
-        update_memory(self._path, seen, still_used)
+        update_memory(self._path, without_secrets(seen, self._app.state.secrets.scrub), still_used)
 
 
 def _flows_in(flow: Flow) -> list[Flow]:
