@@ -99,8 +99,8 @@ def test_a_failure_outranks_all_else(statuses, code):
     assert SuiteResult(status=suite_status(flows), flows=flows).exit_code() == code
 
 
-def save(folder, index, status="pass", *, selection="same", encoding="utf-8", run="1"):
-    flows = [flow(status, f"flow-é{index}")]
+def save(folder, index, status="pass", *, selection="same", encoding="utf-8", run="1", device="web"):
+    flows = [msgspec.structs.replace(flow(status, f"flow-é{index}"), device=device)]
     shard = Slice(index=index, count=3, selection=selection)
     result = SuiteResult(status=suite_status(flows), suite_id=f"{index}-{run}", shard=shard, flows=flows)
     text = msgspec.json.format(msgspec.json.encode(result).decode())
@@ -123,16 +123,55 @@ def test_merging_notices_a_missing_slice(tmp_path):
 
 @pytest.mark.parametrize(
     ("second", "said"),
-    [({"index": 2, "selection": "other"}, "different suites"), ({"index": 1, "run": "2"}, "two runs")],
+    [
+        ({"index": 2, "selection": "other"}, "different suites"),
+        ({"index": 1, "run": "2"}, "two runs"),
+        ({"index": 2, "device": "ios"}, "different devices"),
+    ],
 )
 def test_merging_refuses_slices_that_do_not_fit(tmp_path, second, said):
     save(tmp_path, 1)
     save(tmp_path, **second)
-    assert said in App(tmp_path).json("report", "merge", ".", exits=2)["error"]["message"]
+    refusal = App(tmp_path).json("report", "merge", ".", "--junit", "all.xml", exits=2)
+    assert said in refusal["error"]["message"]
+    assert said in ElementTree.parse(tmp_path / "all.xml").find(".//error").get("message")
+
+
+def test_an_earlier_merge_among_its_parts_counts_nothing_twice(tmp_path):
+    for index in (1, 2, 3):
+        save(tmp_path, index)
+    first = App(tmp_path).json("report", "merge", ".")
+    (tmp_path / "all.json").write_bytes(msgspec.json.encode(first))
+    assert App(tmp_path).json("report", "merge", ".")["flows"] == first["flows"]
+
+
+def test_a_suite_that_never_began_is_green_in_no_report(loose, tmp_path):
+    here, junit = App(tmp_path), tmp_path / "results.xml"
+    JUnitFile(junit, [flow("pass")]).write()
+    loose.add("broken", "- tapp: Pay")
+    refusal = here.json("flows", "--junit", junit, exits=2)
+    assert ElementTree.parse(junit).getroot().get("errors") == "1"
+
+    (jobs := tmp_path / "jobs").mkdir()
+    (jobs / "ios.json").write_bytes(msgspec.json.encode(refusal))
+    (jobs / "web.json").write_bytes(msgspec.json.encode(SuiteResult(status="pass", flows=[flow("pass")])))
+    merged = here.json("report", "merge", jobs, exits=2)
+    assert (merged["status"], len(merged["flows"])) == ("error", 1)
+    assert merged["error"]["message"].startswith("ios.json: ")
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[1]", '{"flows": 3}', '{"status": "error"}', "<testsuites/>", "[" * 10**5], ids=len
+    "text",
+    [
+        "",
+        "[1]",
+        '{"flows": 3}',
+        '{"status": "error"}',
+        "<testsuites/>",
+        '{"status": "pass", "durationMs": NaN, "flows": []}',
+        "[" * 10**5,
+    ],
+    ids=len,
 )
 def test_merging_refuses_what_is_no_result(tmp_path, text):
     (tmp_path / "r.json").write_text(text)

@@ -35,7 +35,7 @@ from squiggle.ops.variables import variables
 from squiggle.project.app import Project
 from squiggle.store.github import append_summary
 from squiggle.store.history import History
-from squiggle.store.junit import JUnitFile
+from squiggle.store.junit import JUnitFile, error_as_junit
 from squiggle.store.library import Recordings, new_run_id
 
 # What a flow that has never passed here is taken to last, by its steps.
@@ -45,11 +45,12 @@ _MOST_NAMED = 8
 
 async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
     began, project = time.monotonic(), context.project(given)
-    chains, shard = _select(context, project, given)
-    first = _first_device(context, project, given)
-    jobs = _plan(context, project, given, chains, first.kind)
+    with error_as_junit(context.cwd / given.junit if given.junit else None):
+        chains, shard = _select(context, project, given)
+        first = _first_device(context, project, given)
+        jobs = _plan(context, project, given, chains, first.kind)
+        requests = await _devices(context, project, given, first, len(jobs))
     items = [item for job in jobs for item in job.items]
-    requests = await _devices(context, project, given, first, len(jobs))
     start = SuiteStarted(
         suite_id=new_run_id(),
         device=first.kind,

@@ -1,7 +1,7 @@
 """`report merge`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from squiggle.ops.catalogue.suites import MergeReports, SuiteResult
 from squiggle.ops.context import Context
 from squiggle.project.files import read_if_present
 from squiggle.store.github import append_summary
-from squiggle.store.junit import JUnitFile
+from squiggle.store.junit import JUnitFile, error_as_junit, suite_error
 
 _REMEDY = (
     "Give what `squiggle flows` prints with --json or --events, or its .suite.jsonl from .squiggle/runs/."
@@ -22,20 +22,29 @@ _MOST_NAMED = 20
 
 
 def merge(context: Context, given: MergeReports) -> SuiteResult:
+    junit = context.cwd / given.junit if given.junit else None
     found: dict[object, tuple[Path, SuiteResult]] = {}
-    for path in given.paths:
-        for file, part in _results_in(context.cwd / path):
-            # One run may be there twice, as its output and as its run file.
-            found.setdefault(part.suite_id or file.resolve(), (file, part))
-    parts = sorted(found.values(), key=lambda pair: pair[1].shard.index if pair[1].shard else 0)
-    error = _missing_slices(parts) or next((part.error for _, part in parts if part.error), None)
-    flows = [flow for _, part in parts for flow in part.flows]
-    if given.junit:
-        # A reader of the file alone must not take it for a whole, green suite.
-        gap = [SuiteFlow(flow="the suite", file="", device="", status="error", error=error)] if error else []
-        JUnitFile(context.cwd / given.junit, [*flows, *gap]).write()
+    with error_as_junit(junit):
+        for path in given.paths:
+            for file, part in _results_in(context.cwd / path):
+                # One run may be there twice, as its output and as its run file.
+                found.setdefault(part.suite_id or file.resolve(), (file, part))
+        parts = sorted(found.values(), key=lambda pair: pair[1].shard.index if pair[1].shard else 0)
+        error = _missing_slices(parts) or next((part.error for _, part in parts if part.error), None)
+    flows = _each_once(part for _, part in parts)
+    if junit:
+        JUnitFile(junit, [*flows, *([suite_error(error)] if error else [])]).write()
     append_summary(flows, error.message if error else None, context.env)
     return SuiteResult(status=suite_status(flows, error), error=error, flows=flows)
+
+
+def _each_once(parts: Iterable[SuiteResult]) -> list[SuiteFlow]:
+    """An earlier merge's output, which has no id of its own, may lie among its parts."""
+    flows: list[SuiteFlow] = []
+    for part in sorted(parts, key=lambda each: each.suite_id is None):
+        known = set() if part.suite_id else {(each.run_id, each.file, each.round) for each in flows}
+        flows += [each for each in part.flows if (each.run_id, each.file, each.round) not in known]
+    return flows
 
 
 def _results_in(path: Path) -> Iterator[tuple[Path, SuiteResult]]:
@@ -61,9 +70,19 @@ def _read(path: Path) -> SuiteResult | None:
     try:
         if values and "flows" in values[-1] and "event" not in values[-1]:
             return msgspec.convert(values[-1], SuiteResult)
-        return _from_events(values)
+        return _from_events(values) or _never_began(path, values)
     except (msgspec.ValidationError, IndexError) as error:
         raise SquiggleError(f"{path} is not a suite's result: {error}.", _REMEDY) from None
+
+
+def _never_began(path: Path, values: Sequence[dict[str, Any]]) -> SuiteResult | None:
+    """A job that stopped before its first flow has printed only its error."""
+    last = values[-1] if values else {}
+    if last.get("event", last.get("status")) != "error" or "error" not in last:
+        return None
+    error = msgspec.convert(last["error"], Trouble)
+    error.message = f"{path.name}: {error.message}"
+    return SuiteResult(status="error", error=error, flows=[])
 
 
 def _values(text: str) -> Iterator[dict[str, Any]]:
@@ -77,8 +96,8 @@ def _values(text: str) -> Iterator[dict[str, Any]]:
 
 def _parsed(text: str) -> object:
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
         return None
 
 
@@ -107,6 +126,12 @@ def _missing_slices(parts: Sequence[tuple[Path, SuiteResult]]) -> Trouble | None
     if not sliced:
         return None
     first_file, first = sliced[0]
+    devices = sorted({flow.device for _, part in parts if part.shard for flow in part.flows})
+    if len(devices) > 1:
+        raise SquiggleError(
+            f"The slices ran on different devices: {', '.join(devices)}.",
+            "Merge each device's by themselves.",
+        )
     seen: dict[int, Path] = {}
     for file, shard in sliced:
         if (shard.count, shard.selection) != (first.count, first.selection):

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from squiggle.model.suite import SuiteFlow, account, headline
+from squiggle.model.errors import SquiggleError
+from squiggle.model.suite import SuiteFlow, Trouble, account, headline
 from squiggle.project.files import write_atomically
 
 # What XML forbids even as a reference, and the controls that a terminal would obey.
@@ -65,6 +67,23 @@ class JUnitFile:
         if said:
             _add(case, "system-out", "\n".join(said))
         return tostring(case, encoding="unicode")
+
+
+def suite_error(trouble: Trouble) -> SuiteFlow:
+    """A case that keeps a reader of the file alone from taking it for a whole, green suite."""
+    return SuiteFlow(flow="the suite", file="", device="", status="error", error=trouble)
+
+
+@contextmanager
+def error_as_junit(path: Path | None) -> Iterator[None]:
+    """Or the file of an earlier run would stand for one that never began."""
+    try:
+        yield
+    except SquiggleError as error:
+        if path:
+            with suppress(SquiggleError):
+                JUnitFile(path, [suite_error(Trouble.of(error))]).write()
+        raise
 
 
 def _add(parent: Element, tag: str, text: str | None, **attributes: str) -> Element:

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from squiggle.devices.base import DeviceRequest
 from squiggle.engine.settings import RunOptions
 from squiggle.engine.suite.station import Station
-from squiggle.model.errors import DeviceError, SquiggleError
+from squiggle.model.errors import DeviceError, ExitCode, SquiggleError
 from squiggle.model.results import Notice, Progress, RunResult, Update
 from squiggle.model.secrets import Secrets
 from squiggle.model.steps import Flow
@@ -50,6 +50,15 @@ class Job:
     items: list[Item]
     continue_on_failure: bool = True
     losses: int = 0
+
+
+def _not_repeated(item: Item) -> Trouble:
+    return Trouble(
+        code="E_DEVICE_LOST",
+        message=f"Its device broke, and {item.flow.name}, which it follows, did not pass a second time.",
+        remedy="Run the suite again.",
+        exit_code=ExitCode.DEVICE,
+    )
 
 
 @dataclass(kw_only=True)
@@ -132,7 +141,12 @@ class Crew:
             for item in job.items:
                 self._running[request] = item.flow.name
                 self._report()
+                earlier = item.result
                 passed = await self._run_item(item, station, afresh=item is job.items[0])
+                if not passed and earlier and earlier.status in ("pass", "flaky"):
+                    # Its pass has been reported. With the rest only skipped, the suite would pass too.
+                    self._abandon(job, "error", trouble=_not_repeated(item))
+                    break
                 if not passed and not job.continue_on_failure:
                     self._abandon(job, "skipped", note=f"It follows {item.flow.name}, which did not pass.")
                     break

@@ -13,7 +13,7 @@ from squiggle.engine.suite.isolation import clears_state, undo
 from squiggle.engine.suite.opening import Opener
 from squiggle.engine.survey import starts_by_launching
 from squiggle.flow.walk import flow_steps
-from squiggle.model.errors import DeviceError
+from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.model.results import RunResult, Update
 from squiggle.model.steps import Flow
 from squiggle.project.app import Project
@@ -41,16 +41,24 @@ class Station:
         if self._has_run and starts_by_launching(opened):
             await self._stop_app()
         self.app.link.crash = None
-        result = await run_flow(self.app, self._project, opened, options, self._emit)
-        self._has_run = True
+        try:
+            result = await run_flow(self.app, self._project, opened, options, self._emit)
+        except SquiggleError:
+            # The suite goes on after a step that the device refused, and the steps before it have run.
+            await self._leave(flow)
+            raise
         if result.status != "pass":
             # A device that dies takes the app's socket with it, which a step may notice first.
             self.app.check_device()
             self._keep_recording(result)
-        # The result stands. If the device is gone, the next flow finds that out.
+        await self._leave(flow)
+        return result
+
+    async def _leave(self, flow: Flow) -> None:
+        self._has_run = True
+        # The flow's outcome stands. If the device is gone, the next flow finds that out.
         with suppress(DeviceError):
             await undo(self.app, flow_steps(flow))
-        return result
 
     async def _stop_app(self) -> None:
         """Or the last flow's late requests and errors would count as this one's."""

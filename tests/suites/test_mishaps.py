@@ -1,0 +1,74 @@
+"""Orders of events that a real device cannot be made to give on cue."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
+import pytest
+
+from squiggle.devices.base import DeviceRequest
+from squiggle.engine.settings import RunOptions
+from squiggle.engine.suite import crew, station
+from squiggle.model.device_steps import SetAirplaneMode
+from squiggle.model.errors import DeviceError, SquiggleError
+from squiggle.model.results import RunResult
+from squiggle.model.secrets import Secrets
+from squiggle.model.steps import Flow
+from squiggle.model.suite import SuiteFlow, suite_status
+
+PROJECT = SimpleNamespace(config=SimpleNamespace(clear_state=None))
+
+
+def an_app():
+    device = AsyncMock(id="web", platform="web", capabilities={"airplaneMode"})
+    return SimpleNamespace(device=device, link=AsyncMock(), state=SimpleNamespace(secrets=Secrets()))
+
+
+@pytest.mark.parametrize("continue_on_failure", [True, False])
+def test_an_ordered_flow_that_fails_when_repeated_fails_the_suite(monkeypatch, continue_on_failure):
+    outcomes = ["pass", DeviceError("The browser died.", "Try again."), "fail", "pass"]
+
+    async def run(_station, flow, _options, **_):
+        if isinstance(outcome := outcomes.pop(0), DeviceError):
+            raise outcome
+        return RunResult(run_id="1", flow=flow.name, file="", device="web", status=outcome, duration_ms=1)
+
+    @asynccontextmanager
+    async def hold(*_, **__):
+        yield an_app()
+
+    monkeypatch.setattr(station.Station, "run", run)
+    items = [
+        crew.Item(
+            at,
+            Flow(name=name, file="", steps=()),
+            SuiteFlow(flow=name, file="", device="web", status="error"),
+        )
+        for at, name in enumerate(("first", "second"))
+    ]
+    results = []
+    workers = crew.Crew(
+        bench=AsyncMock(hold=hold),
+        project=PROJECT,
+        options=RunOptions(),
+        retries=0,
+        load=None,
+        emit=lambda _: None,
+        on_result=lambda _, result: results.append(result),
+    )
+    asyncio.run(workers.run([crew.Job(items, continue_on_failure)], [DeviceRequest(kind="web")]))
+
+    assert [each.status for each in results] == ["pass", "error"]
+    assert suite_status(results) == "error"
+
+
+def test_a_flow_that_ends_in_an_error_leaves_no_setting_behind(monkeypatch):
+    refusal = SquiggleError("There is no such key.", "Use another.", code="E_UNSUPPORTED")
+    monkeypatch.setattr(station, "run_flow", AsyncMock(side_effect=refusal))
+    app, flow = an_app(), Flow(name="a", file="", steps=(SetAirplaneMode(kind="airplaneMode", to="enabled"),))
+
+    with pytest.raises(SquiggleError, match="no such key"):
+        asyncio.run(station.Station(app, PROJECT, print).run(flow, RunOptions()))
+
+    app.device.set_airplane_mode.assert_awaited_once_with(False)
