@@ -67,6 +67,8 @@ export interface Renderer<View extends object = object> {
   viewOf(hostFiber: Fiber): View;
   /** Secure inputs report their real value: the graph learns it as a secret and drops it. */
   describe(hostFiber: Fiber): Facts;
+  /** An input's value can change with no commit and no event, as by its ref's `clear()`. */
+  silentInputs?: boolean;
 
   // The tree as it is painted, which portals make differ from React's.
   parent(view: View): View | null;

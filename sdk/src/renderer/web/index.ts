@@ -53,6 +53,7 @@ export const webRenderer: Renderer<Element> = {
   },
   viewOf: (fiber) => fiber.stateNode as Element,
   describe,
+  silentInputs: true,
 
   parent: (element) => element.parentElement,
   children: (element) => element.children,
