@@ -1,12 +1,12 @@
 import unicodedata
 
 import pytest
-from support.flow_files import load, write
 
 from squiggle.flow.find import find_flow
 from squiggle.flow.load import load_flow
 from squiggle.flow.problems import FileError, LimitError
 from squiggle.model.errors import SquiggleError
+from support.flow_files import load, write
 
 ALIAS_BOMB = "x-0: &a0 [a, a]\n" + "".join(f"x-{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
 DEEP_ALIASES = "x-0: &a0 [a]\n" + "".join(f"x-{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 60))

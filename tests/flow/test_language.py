@@ -7,7 +7,6 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.flow_files import load, meaning
 
 from squiggle.engine.titles import title_of
 from squiggle.flow.format import format_flow, format_selector, format_step, format_steps
@@ -21,6 +20,7 @@ from squiggle.flow.vocabulary.selectors import SELECTOR_KEYS
 from squiggle.flow.vocabulary.steps import SHAPES
 from squiggle.model import steps as model
 from squiggle.model.steps import Selector
+from support.flow_files import load, meaning
 
 ROOT = Path(__file__).parents[2]
 VALIDATOR = jsonschema.Draft7Validator(flow_schema())

@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.flow_files import maestro, meaning, write
 
 from squiggle.flow.load import Loader, load_flow
 from squiggle.flow.workspace import read_entry
@@ -12,6 +11,7 @@ from squiggle.ops.catalogue.flow_files import ImportMaestro, Lint
 from squiggle.ops.context import Context
 from squiggle.ops.import_maestro import import_maestro
 from squiggle.ops.lint import lint
+from support.flow_files import maestro, meaning, write
 
 SAMPLES = Path(os.environ.get("SQUIGGLE_SAMPLES", "none")) / "maestro-flows"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="SQUIGGLE_SAMPLES is not set")

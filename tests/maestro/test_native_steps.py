@@ -1,6 +1,7 @@
 """The commands that a browser cannot run, on the native test host with stand-ins for its tools."""
 
 import pytest
+
 from native.conftest import probe, standins  # noqa: F401
 from native.test_device_commands import rigged
 from support.flow_files import maestro, write

@@ -4,14 +4,14 @@ import json
 import re
 
 import pytest
-from maestro.cases import BESIDE, FAILING, PASSING
 from PIL import Image
-from support.flow_files import maestro, write
-from support.running import failure
 
+from maestro.cases import BESIDE, FAILING, PASSING
 from squiggle.flow.maestro.command import COMMANDS
 from squiggle.flow.maestro.selectors import CRITERIA
 from squiggle.flow.maestro.translate import translate  # noqa: F401 (fills COMMANDS)
+from support.flow_files import maestro, write
+from support.running import failure
 
 IMPATIENT = "squiggle: { timeoutMs: 300 }"
 # The browser cannot run these. test_native_steps.py has them.

@@ -1,10 +1,10 @@
 import pytest
-from support.flow_files import load, maestro, meaning
 
 from squiggle.flow.maestro.expressions import template
 from squiggle.flow.problems import FileError
 from squiggle.flow.walk import flow_steps
 from squiggle.model.script_steps import Truthy
+from support.flow_files import load, maestro, meaning
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
-from support.flow_files import maestro, write
 
 from squiggle.flow.problems import FileError
 from squiggle.flow.workspace import read_workspace
+from support.flow_files import maestro, write
 
 FLOWS = {
     "a.yaml": maestro("- back", "tags: [smoke]"),

@@ -1,6 +1,7 @@
 import contextlib
 
 import pytest
+
 from native.host.apps import native_shop
 from native.probe import served_probe
 from native.standins.world import World

@@ -1,6 +1,7 @@
 """Ignite's own Maestro flows, against Ignite's app."""
 
 import pytest
+
 from outside.test_outside_apps import set_up
 from support.outside_apps import offline_ignite
 

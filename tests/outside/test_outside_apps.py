@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
 from support.outside_apps import CACHE, EXPO_TEMPLATE, offline_ignite, untouched
 from support.running import App
 

@@ -1,4 +1,5 @@
 import pytest
+
 from support.histories import History
 
 

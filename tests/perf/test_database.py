@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from support.histories import NOON, Script
 
 from squiggle.model import events
 from squiggle.model.errors import SquiggleError
 from squiggle.store.perf import landing, schema
+from support.histories import NOON, Script
 
 HASTY = """
 import sys

@@ -4,7 +4,6 @@ import asyncio
 import json
 
 import pytest
-from support.running import shop_copy
 
 from squiggle.model.results import Notice
 from squiggle.ops.catalogue.flow import RunFlow
@@ -17,6 +16,7 @@ from squiggle.ops.perf.top import top
 from squiggle.ops.record import record
 from squiggle.project.app import load_project
 from squiggle.session.workbench import Workbench
+from support.running import shop_copy
 
 PATIENT = "config: { timeoutMs: 60000 }"
 PLANTS = {

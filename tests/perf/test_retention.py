@@ -4,11 +4,11 @@ import json
 import time
 
 import pytest
-from support.histories import NOON, Script
 
 from squiggle.model.errors import SquiggleError
 from squiggle.store.perf import retention
 from squiggle.store.perf.upkeep import follow_up
+from support.histories import NOON, Script
 
 EVERYTHING = """
     select s.name, s.flow, s.status, s.user, r.url, t.name, c.component, c.wasted from sessions s

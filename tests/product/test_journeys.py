@@ -7,10 +7,10 @@ from itertools import combinations
 from zoneinfo import ZoneInfo
 
 import pytest
-from support.histories import History, Script
 
 from squiggle.model.errors import SquiggleError
 from squiggle.project.jsonc import read_jsonc
+from support.histories import History, Script
 
 MINUTE = 60_000
 ZONES = [

@@ -5,11 +5,11 @@ from contextlib import redirect_stdout
 from io import BytesIO, TextIOWrapper
 
 import pytest
-from support.histories import NOON, SCREEN, Script
 
 from squiggle.cli.tree import command_tree
 from squiggle.model import events
 from squiggle.ops.catalogue import operations
+from support.histories import NOON, SCREEN, Script
 
 READERS = [
     "overview",

@@ -3,6 +3,7 @@ import os
 import subprocess
 
 import pytest
+
 from support.running import App
 
 

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support.apps import SHOP
 
 EXPO = {"name": "metro", "bundler": "metro", "platform": "ios", "isDev": True, "isHMREnabled": True}

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.apps import ROOT, copy_shop
 
 from squiggle.project.app import load_project
+from support.apps import ROOT, copy_shop
 
 # Each is in every bundle that has the SDK or the plugin's work.
 SDK_TRACES = (b"transitionMs", b"/sdk?token=", b"src/app/sign-in.tsx:")

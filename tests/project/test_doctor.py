@@ -7,9 +7,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support.apps import ROOT, copy_shop
 
 from squiggle.model.wire import PROTOCOL
+from support.apps import ROOT, copy_shop
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import subprocess
 import tarfile
 
 import pytest
-from support.apps import SDK, SHOP
 
 from squiggle.flow.load import load_flow
 from squiggle.project import sdk
+from support.apps import SDK, SHOP
 
 ROUTER = {"main": "expo-router/entry", "dependencies": {"expo": "57", "expo-router": "57", "zustand": "5"}}
 BARE = {

@@ -7,12 +7,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.apps import ROOT, SDK
 
 from squiggle.ops.catalogue.setup import Init
 from squiggle.ops.context import Context
 from squiggle.ops.init import init
 from squiggle.project import sdk
+from support.apps import ROOT, SDK
 
 # Each with its npm package, its lockfile and how CI installs with it.
 MANAGERS = {

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from itertools import count
 
 import msgspec
-from support.running import App
 
 from squiggle.host.run import run_operation
 from squiggle.model import events
 from squiggle.ops.catalogue import operations
 from squiggle.store.library import Recordings
+from support.running import App
 
 NOON = datetime(2024, 3, 4, 12, tzinfo=UTC).timestamp() * 1000
 SCREEN = (

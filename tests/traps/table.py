@@ -134,7 +134,11 @@ TRAPS = [
 
 def spring(trap, app, *flags):
     """Run a trap on a fresh app, and check that the verdict and the app's own counters are right."""
-    steps = ["launch: { clearState: true }", f"open: /traps/{trap.screen}", "assert: { exists: { id: trap } }"]
+    steps = [
+        "launch: { clearState: true }",
+        f"open: /traps/{trap.screen}",
+        "assert: { exists: { id: trap } }",
+    ]
     steps += trap.steps
     if trap.fails and "timeoutMs" not in steps[-1]:
         # Long enough for the slowest late error, and shorter than the default wait.
@@ -148,7 +152,9 @@ def spring(trap, app, *flags):
         for words in [trap.fails] if isinstance(trap.fails, str) else trap.fails:
             assert words in failed["message"]
     if trap.outputs:
-        checks = [f'assert: {{ exists: "{output}", notVisible: Nothing like this }}' for output in trap.outputs]
+        checks = [
+            f'assert: {{ exists: "{output}", notVisible: Nothing like this }}' for output in trap.outputs
+        ]
         app.passes(_listed(checks), *flags)
 
 

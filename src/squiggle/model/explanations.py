@@ -178,7 +178,7 @@ ERRORS = {
     "E_INSPECTOR": Entry(
         ExitCode.DEVICE,
         "The app's JavaScript engine cannot be inspected",
-        "Profiles and heap snapshots need the web target, or a debug build with Hermes that loads from Metro. "
+        "Profiles and heap snapshots need the web target, or a Hermes debug build that loads from Metro. "
         "Before React Native 0.85, opening DevTools ends the session.",
         ("squiggle doctor",),
     ),

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from devices.web.waiting import shows
-from support.apps import ROOT, copy_shop
 
 from squiggle.devices.base import DeviceRequest, Uplink
 from squiggle.devices.pool import DevicePool
 from squiggle.project.app import load_project
+from support.apps import ROOT, copy_shop
 
 
 @pytest.fixture(scope="module", autouse=True)
