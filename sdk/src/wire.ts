@@ -6,13 +6,13 @@ export const ROOT = 0;
 export const REDACTED = "\u2039redacted\u203a";
 export const ELIDED = "\u2039elided\u203a";
 
-export type AppEvent = Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction;
+export type AppEvent = Attached | Patch | Layout | Commit | Route | RouteGone | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction;
 
 export type Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | Open | Expect | Confirm;
 
 export type Command = Configure | Probe | Act | Digest;
 
-export type FromApp = Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred | Learned;
+export type FromApp = Attached | Patch | Layout | Commit | Route | RouteGone | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred | Learned;
 
 export type Point = [number, number];
 
@@ -118,6 +118,12 @@ export interface Route {
   stack?: string[];
   params?: Record<string, unknown>;
   known?: string[];
+  t?: number;
+  seq?: number;
+}
+
+export interface RouteGone {
+  type: 'routeGone';
   t?: number;
   seq?: number;
 }

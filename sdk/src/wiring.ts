@@ -9,14 +9,15 @@ import { watchTimers } from './activity/timers';
 import { watchAlerts } from './adapters/alerts';
 import { reportCrash, watchConsole } from './adapters/console';
 import { releaseRequests } from './adapters/mocks';
-import { forgetRoute } from './adapters/navigation';
+import { forgetRoute, forgetUnmountedNavigation } from './adapters/navigation';
 import { watchNetwork } from './adapters/network';
 import { forgetQueries, reportQueries } from './adapters/queries';
-import { reportStores } from './adapters/stores';
+import { forgetUnmountedStores, reportStores } from './adapters/stores';
 import { watchVitals } from './adapters/vitals';
 import { api } from './api';
 import { roots, watchCommits } from './graph/commits';
 import { digest } from './graph/digest';
+import type { FiberRoot } from './graph/fiber';
 import { emitPatch, entryAround, entryOfView, redescribe, resendSecretText } from './graph/nodes';
 import { applyCommit, resetGraph } from './graph/walk';
 import { guarded, onFault } from './guard';
@@ -78,6 +79,18 @@ const listener: Listener = {
   },
 };
 
+function followCommit(root: FiberRoot): void {
+  if (!listening()) return;
+  applyCommit(root);
+  stir();
+  postponeRest();
+}
+
+function forgetUnmounted(): void {
+  forgetUnmountedNavigation();
+  forgetUnmountedStores();
+}
+
 export function start(): void {
   const launch = renderer.launch();
   if (!launch) return;
@@ -87,12 +100,7 @@ export function start(): void {
   Object.assign(globalThis, { __squiggle: { ...api, ...forDebugger } });
   // A graph that missed a commit cannot be trusted, so a fault of ours fails the step as the app's would.
   onFault((error) => reportCrash(error, "Squiggle's SDK failed: "));
-  watchCommits((root) => {
-    if (!listening()) return;
-    applyCommit(root);
-    stir();
-    postponeRest();
-  });
+  watchCommits(followCommit, forgetUnmounted);
   renderer.install(rendererEvents);
   // Patch nothing in a runtime that we do not know. Dial all the same, to say why it cannot be driven.
   if (renderer.about().unsupported) return dial(launch, listener);

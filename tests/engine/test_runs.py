@@ -172,3 +172,12 @@ def test_a_component_that_only_an_earlier_launch_rendered_was_not_seen(shop):
 def test_a_failure_names_the_requests_that_were_still_out(shop):
     steps = "- launch\n- open: /traps/slow\n- tap: { id: hang }\n- assert: { visible: Done, timeoutMs: 100 }"
     assert "/api/slow" in failure(shop.run(steps))["waits"][-1]
+
+
+def test_a_route_or_a_store_that_was_unmounted_is_gone(shop):
+    store = "- assert: { store: { path: draft, equals: unsaved }, timeoutMs: 200 }\n"
+    route = "- assert: { route: /traps/errors, timeoutMs: 200 }\n"
+    steps = f"- launch\n- open: /traps/scoped-store\n{store}- tap: Close\n{store}"
+    steps += f"- open: /traps/errors\n{route}- tap: {{ id: render }}\n{route}"
+    statuses = [step["status"] for step in shop.run(steps, "--continue-on-fail")["steps"]]
+    assert statuses[2:] == ["pass", "pass", "fail", "pass", "pass", "fail", "fail"]

@@ -7,19 +7,21 @@ import { isStore, watchStore } from './stores';
 
 export function discover(fiber: Fiber): void {
   try {
-    if (isProvider(fiber)) inspectContext(fiber.memoizedProps.value);
+    if (isProvider(fiber)) inspectContext(fiber);
     else if (isComponent(fiber) && !isClass(fiber) && definitionOf(fiber)?.source) inspectHooks(fiber.memoizedState as Hook | null);
   } catch {
     // Some context values throw when they are read outside their provider.
   }
 }
 
-function inspectContext(value: unknown): void {
+function inspectContext(provider: Fiber): void {
+  const { value } = provider.memoizedProps;
   if (Object(value) !== value) return;
   const { store } = value as { store?: unknown };
   if (isNavigation(value)) watchNavigation(value);
   else if (isQueryClient(value)) watchQueries(value);
-  else if (isStore(store) && 'dispatch' in store) watchStore(store, 'redux');
+  else if (isStore(store) && 'dispatch' in store) watchStore(store, 'redux', provider);
+  else if (isStore(value) && 'setState' in value) watchStore(value, 'zustand', provider);
 }
 
 /** Zustand's hook lists its store among the dependencies of a callback. */

@@ -22,6 +22,8 @@ const EXPO_ROOT = '__root';
 
 const subscribed = new WeakSet<Container>();
 let container: Container | undefined;
+/** Found while another was in use, which it may be replacing. */
+let successor: Container | undefined;
 let lastReported = '';
 
 export const hasNavigation = (): boolean => container?.isReady() ?? false;
@@ -32,17 +34,27 @@ export function isNavigation(value: unknown): value is Container {
 }
 
 export function forgetRoute(): void {
-  container = undefined;
+  container = successor = undefined;
   lastReported = '';
 }
 
 export function watchNavigation(found: Container): void {
   // An independent tree inside the app does not replace the app's own.
-  if (found !== container && hasNavigation()) return;
+  if (found !== container && hasNavigation()) {
+    successor = found;
+    return;
+  }
   container = found;
   if (!subscribed.has(found)) for (const type of ['state', 'ready']) found.addListener(type, reportRoute);
   subscribed.add(found);
   reportRoute();
+}
+
+export function forgetUnmountedNavigation(): void {
+  if (!lastReported || hasNavigation()) return;
+  lastReported = '';
+  emit({ type: 'routeGone' });
+  if (successor?.isReady()) watchNavigation(successor);
 }
 
 export function navigateBack(): boolean {

@@ -1,4 +1,5 @@
 // Streams the changes of Redux, Zustand and any store of that shape.
+import { type Fiber, isMounted } from '../graph/fiber';
 import { guarded } from '../guard';
 import { emit, listening } from '../link/outbox';
 import { changesBetween } from '../privacy/values';
@@ -12,6 +13,8 @@ interface Watched {
   store: Store;
   state: unknown;
   stop: unknown;
+  /** The provider that it was found in, and that it goes with. */
+  provider?: Fiber;
 }
 
 const MOST_STORES = 100;
@@ -29,11 +32,19 @@ function nameOf(store: Store): string | undefined {
 }
 
 /** A store that was found, and so has no name but its kind. */
-export function watchStore(store: Store, kind: string): void {
-  if (nameOf(store) || stores.size >= MOST_STORES) return;
+export function watchStore(store: Store, kind: string, provider?: Fiber): void {
+  const known = stores.get(nameOf(store) ?? '');
+  if (known?.provider && provider) known.provider = provider;
+  if (known || stores.size >= MOST_STORES) return;
+  forgetUnmountedStores();
   let name = kind;
   for (let number = 2; stores.has(name); number++) name = `${kind}${number}`;
   registerStore(name, store);
+  stores.get(name)!.provider = provider;
+}
+
+export function forgetUnmountedStores(): void {
+  for (const [name, { provider }] of stores) if (provider && !isMounted(provider)) forget(name);
 }
 
 export function registerStore(name: string, store: Store): void {

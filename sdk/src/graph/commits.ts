@@ -33,10 +33,13 @@ function bareHook(): DevToolsHook {
   };
 }
 
-export function watchCommits(listener: (root: FiberRoot) => void): void {
+export function watchCommits(listener: (root: FiberRoot) => void, afterEffects: () => void): void {
   const scope = globalThis as { __REACT_DEVTOOLS_GLOBAL_HOOK__?: DevToolsHook };
   const hook = (scope.__REACT_DEVTOOLS_GLOBAL_HOOK__ ??= bareHook());
   const theirs = hook.onCommitFiberRoot;
+  const effectsRan = guarded(() => {
+    if (!--commitsAwaitingEffects) afterEffects();
+  });
   const ours = guarded((root: FiberRoot) => {
     if (renderer.ignoresRoot?.(root.containerInfo)) return;
     commitCount++;
@@ -44,7 +47,7 @@ export function watchCommits(listener: (root: FiberRoot) => void): void {
     else roots.delete(root);
     // React runs a commit's effects in a task that it queues after this call returns.
     commitsAwaitingEffects++;
-    renderer.nextTask(() => renderer.nextTask(() => commitsAwaitingEffects--));
+    renderer.nextTask(() => renderer.nextTask(effectsRan));
     listener(root);
   });
   hook.onCommitFiberRoot = function (id, root, ...rest) {

@@ -38,6 +38,7 @@ export interface FiberRoot {
 
 const FUNCTION = 0;
 const CLASS = 1;
+const ROOT = 3;
 const HOST = 5;
 const PROVIDER = 10;
 const FORWARD_REF = 11;
@@ -57,6 +58,11 @@ export function isComponent({ tag }: Fiber): boolean {
 /** What Suspense or Activity is hiding is not on the screen, so it counts as not there. */
 export function firstChild(fiber: Fiber): Fiber | null {
   return fiber.tag === OFFSCREEN && fiber.memoizedState !== null ? null : fiber.child;
+}
+
+/** React cuts a subtree off from its parent when it unmounts it. */
+export function isMounted(fiber: Fiber): boolean {
+  return fiber.return ? isMounted(fiber.return) : fiber.tag === ROOT;
 }
 
 /** The topmost host fibers below `fiber`, in order. */

@@ -121,6 +121,9 @@ class AppState:
     def _identify(self, event: events.Identify) -> None:
         self.identified = event
 
+    def _leave_route(self, _: events.RouteGone) -> None:
+        self.route = None
+
     def _request(self, event: events.Request) -> None:
         self.gap |= len(self.requests) == MOST_REQUESTS
         self._unanswered[event.id] = Exchange(event)
@@ -158,6 +161,7 @@ _FOLDS: dict[type, Callable[[AppState, Any], None]] = {
     events.Commit: AppState._commit,
     events.Route: AppState._navigate,
     events.Identify: AppState._identify,
+    events.RouteGone: AppState._leave_route,
     events.Request: AppState._request,
     events.Response: AppState._respond,
     events.StoreChange: AppState._change_store,

@@ -17,7 +17,7 @@ _DISORDER_MS = 60_000
 _ALWAYS_READ = {events.Attached, events.Detached, events.RunStarted, events.RunEnded}
 # The events that each kind of check depends on.
 _WAKES: dict[type[steps.Check], tuple[type, ...]] = {
-    steps.RouteIs: (events.Route,),
+    steps.RouteIs: (events.Route, events.RouteGone),
     steps.Visible: (events.Patch, events.Layout),
     steps.Exists: (events.Patch, events.Layout),
     steps.NotVisible: (events.Patch, LastLayouts),
@@ -226,7 +226,7 @@ class ScreenAt:
         if self._passed:
             return (events.Layout,) if self.measured_after_ms is None else ()
         layouts = LastLayouts if until_ms + _DISORDER_MS < self._at_ms else events.Layout
-        return (events.Attached, events.Patch, layouts, events.Route, events.Interaction)
+        return (events.Attached, events.Patch, layouts, events.Route, events.RouteGone, events.Interaction)
 
     def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
         for event in frame:

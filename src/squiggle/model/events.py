@@ -140,6 +140,10 @@ class Route(Event):
     known: tuple[str, ...] = ()
 
 
+class RouteGone(Event):
+    """The navigator was unmounted, so the app is on no route."""
+
+
 class Request(Event):
     id: int
     method: str
@@ -265,7 +269,7 @@ class RunEnded(Event):
 
 
 AppEvent = (
-    Attached | Patch | Layout | Commit | Route | Request | Response | StoreChange | Query | Span | Track
-    | Identify | Frames | Memory | Log | Crash | Interaction
+    Attached | Patch | Layout | Commit | Route | RouteGone | Request | Response | StoreChange | Query
+    | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction
 )  # fmt: skip
 AnyEvent = AppEvent | Detached | RunStarted | StepStarted | StepEnded | RunEnded
