@@ -6,7 +6,9 @@ import { asLoop, derive, finish, pending, resume, type Work } from './causes';
 export interface Animation {
   _startTime?: number;
   _duration?: number;
+  _fromValue?: number;
   _toValue?: unknown;
+  _animationFrame?: unknown;
   _useNativeDriver?: boolean;
   __iterations?: number;
 }
@@ -28,6 +30,9 @@ interface Library {
 }
 
 export const running = new Map<Work, { value: AnimatedNode; animation: Animation }>();
+
+/** A timing from a value to itself, as tab bars start with every render. It has a callback, but moves nothing. */
+export const staysPut = ({ _duration, _fromValue, _toValue }: Animation): boolean => _duration !== undefined && _fromValue === _toValue;
 
 const valueIds = new WeakMap<object, number>();
 let lastValueId = 0;

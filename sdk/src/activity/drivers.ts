@@ -1,12 +1,12 @@
 // Finds the Animated and Reanimated animations that feed the styles of a node and its ancestors.
 import type { Entry } from '../graph/nodes';
-import { type AnimatedNode, running } from './animated';
+import { type AnimatedNode, running, staysPut } from './animated';
 
 export interface Driver {
   /** It is known to end. */
   finite: boolean;
-  /** Make it end on its next frame, if it is a plain timing of at most `limitMs`. */
-  hurry(limitMs: number): void;
+  /** Move one of Reanimated's plain timings on by `limitMs`. */
+  hurry?(limitMs: number): void;
 }
 
 interface ReanimatedAnimation {
@@ -29,18 +29,23 @@ function once(animation: object, work: () => void): void {
   hurried.add(animation);
 }
 
+/** Make each `Animated.timing` of at most `limitMs` end on its next frame. */
+export function hurryAnimated(limitMs: number): void {
+  for (const { animation } of running.values()) {
+    const { _startTime: start, _duration: duration } = animation;
+    if (!start || !duration || duration > limitMs || animation._useNativeDriver) continue;
+    once(animation, () => (animation._startTime = start - duration));
+  }
+}
+
 /** Every Animated node that a running animation reaches, such as its interpolations. */
 function animatedDrivers(): Map<object, Driver> {
   const drivers = new Map<object, Driver>();
   for (const { value, animation } of running.values()) {
-    const hurry = (limitMs: number) => {
-      const { _startTime: start, _duration: duration } = animation;
-      if (!start || !duration || duration > limitMs || animation._useNativeDriver) return;
-      once(animation, () => (animation._startTime = start - duration));
-    };
+    if (staysPut(animation)) continue;
     const reach = (node: AnimatedNode) => {
       if (drivers.has(node)) return;
-      drivers.set(node, { finite: true, hurry });
+      drivers.set(node, { finite: true });
       node.__getChildren?.().forEach(reach);
     };
     reach(value);

@@ -5,8 +5,8 @@ import { stir } from '../link/outbox';
 import { renderer } from '../renderer';
 import { settings } from '../settings';
 import type { Box } from '../wire';
-import { running } from './animated';
-import { driversOf } from './drivers';
+import { running, staysPut } from './animated';
+import { driversOf, hurryAnimated } from './drivers';
 import { frames } from './timers';
 
 const RECENT_MS = 50;
@@ -48,7 +48,8 @@ export function motionOf(entry: Entry, outside: ReturnType<typeof renderer.anima
   if (scripted() && driversOf(entry).some((driver) => driver.finite)) return 'moving';
   if (outside.some(({ reflows }) => reflows)) return 'maybe';
   for (const view of lineage) if (renderer.looping(view!)) return 'maybe';
-  for (const cause of frames.values()) if (cause.repeats < FRAMES_TO_SHOW && !cause.looping) return 'maybe';
+  const harmless = [...running.values()].flatMap(({ animation }) => (staysPut(animation) ? [animation._animationFrame] : []));
+  for (const [id, cause] of frames) if (cause.repeats < FRAMES_TO_SHOW && !cause.looping && !harmless.includes(id)) return 'maybe';
   for (const [view, { reach }] of recentlyMoved()) {
     if (reach !== 'paint' && (lineage.has(view) || (reach === 'layout' && frames.size))) return 'maybe';
   }
@@ -63,5 +64,6 @@ export function finiteMotion(): boolean {
 
 export function hurry(entries: (Entry | undefined)[]): void {
   if (!scripted()) return;
-  for (const driver of entries.flatMap(driversOf)) driver.hurry(settings.transitionMs);
+  hurryAnimated(settings.transitionMs);
+  for (const driver of entries.flatMap(driversOf)) driver.hurry?.(settings.transitionMs);
 }
