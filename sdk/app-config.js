@@ -51,9 +51,16 @@ function pluginHash() {
   return hash.digest('hex');
 }
 
+/** Each file of a run that Metro sees makes it send the app an empty update, and save its whole file map. */
+function withoutOutput(blockList) {
+  const own = [blockList ?? []].flat();
+  return [...own, new RegExp('(^|/)\\.squiggle/(runs|recordings|fingerprints|screenshots)/.*', own[0]?.flags)];
+}
+
 /** The app's config, with a transform cache that nothing but `purpose` shares. */
 exports.appConfig = async function appConfig(purpose) {
   const own = (await ownConfig()) ?? defaultConfig();
   const config = typeof own === 'function' ? await own(defaultConfig()) : own;
-  return { ...config, cacheVersion: [config.cacheVersion, 'squiggle', purpose, pluginHash()].join(':') };
+  const cacheVersion = [config.cacheVersion, 'squiggle', purpose, pluginHash()].join(':');
+  return { ...config, cacheVersion, resolver: { ...config.resolver, blockList: withoutOutput(config.resolver?.blockList) } };
 };
