@@ -292,6 +292,7 @@ export interface Open {
 export interface Expect {
   type: 'expect';
   long?: boolean;
+  tap?: boolean;
 }
 
 export interface Confirm {
@@ -388,7 +389,7 @@ export interface Probed {
 export interface Acted {
   type: 'acted';
   id: number;
-  outcome: 'done' | 'refused' | 'stale' | 'unreachable';
+  outcome: 'blocked' | 'done' | 'refused' | 'stale' | 'unreachable';
   reason?: string;
   holdMs?: number;
 }

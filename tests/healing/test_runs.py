@@ -12,7 +12,7 @@ ARRIVED = "- assert: { route: /orders }\n"
 FLOWS = {
     **dict.fromkeys(("heals", "ci", "off", "changed"), TAP + ARRIVED),
     "fails": TAP
-    + "- assert: { route: /orders, visible: Orders, notVisible: '${WRONG:-x}', timeoutMs: 300 }\n",
+    + "- assert: { route: /orders, visible: Orders, notVisible: '${WRONG:-x}', timeoutMs: 3000 }\n",
     "optional": "- tap: { id: view-orders, timeoutMs: 300, optional: true }\n",
     "asserts": "- assert: { visible: { id: view-orders }, timeoutMs: 300 }\n" + TAP,
     "measures": TAP + "- assert: { droppedFrames: 100000 }\n",

@@ -54,7 +54,7 @@ TRAPS = [
     # Doubled, and races
     Trap("chip", "chip", ["tap: { id: chip }", "tap: { id: reveal }"], None, ("count: 1",)),
     Trap("reload in mid-tap", "reload", ["tap: { id: reload-unanswered }"], "unknown", ("count: 1",), web_only=True),
-    Trap("recycled rows", "recycle", ["repeat: { times: 8, steps: [tap: { id: item-Banana }] }"], None, ("pressed: " + ",".join(["Banana"] * 8),)),
+    Trap("recycled rows", "recycle", ["repeat: { times: 30, steps: [tap: { id: item-Banana }] }"], None, ("pressed: " + ",".join(["Banana"] * 30),)),
     Trap("ticking clock", "clock", [f"repeat: {{ times: 5, steps: [{TAP_ADD}] }}", ABSENT], None, ("count: 5",)),
     # Too early
     Trap("debounced error", "debounce", ["type: { into: { id: email }, text: nobody }", "assert: { notVisible: Invalid email }"], "it is visible"),

@@ -10,9 +10,11 @@ import { emit, flush, post } from '../link/outbox';
 import { renderer } from '../renderer';
 import { Refused, Stale, Unreachable } from '../renderer/types';
 import { reaches } from '../sight/measure';
-import type { Act, Acted, Action, Point } from '../wire';
-import { confirmAim } from './aim';
+import type { Act, Acted, Action, Aim } from '../wire';
+import { changedField, confirmAim } from './aim';
 import { drag, holdMs, tap } from './gestures';
+
+class Blocked extends Error {}
 
 type Result = Omit<Acted, 'type' | 'id'>;
 
@@ -38,10 +40,13 @@ function stopExpecting(): boolean | undefined {
   return last?.reached;
 }
 
-function expect(target: Entry | undefined): void {
+function expect(target: Entry | undefined, aim: Aim | undefined, isTap: boolean): void {
   const watch: NonNullable<typeof expected> = { stop: () => {} };
-  if (target) watch.stop = renderer.guardTouch((view) => (watch.reached = reaches(target, view)));
-  else watch.reached = true;
+  if (target && aim) {
+    // The app runs on while the touch travels, and between its landing and its lifting.
+    const accept = (view: object | null) => (watch.reached = reaches(target, view) && !changedField(aim));
+    watch.stop = renderer.guardTouch(accept, isTap);
+  } else watch.reached = true;
   expected = watch;
 }
 
@@ -77,7 +82,8 @@ function answer(button: Entry): void {
   }
 }
 
-function deliver(action: Action, target: Entry | undefined, point: Point | undefined): void | Promise<void> {
+function deliver(action: Action, target: Entry | undefined, aim: Aim | undefined): void | Promise<void> {
+  const point = aim?.point;
   if (target && !target.view) return answer(target);
   if (openAlert() && action.type !== 'confirm' && action.type !== 'blur') throw new Stale('an alert is open');
   switch (action.type) {
@@ -104,7 +110,7 @@ function deliver(action: Action, target: Entry | undefined, point: Point | undef
       if (!hasNavigation()) throw new Unreachable('the app has no router');
       return renderer.open(action.url);
     case 'expect':
-      return expect(target);
+      return expect(target, aim, action.tap ?? false);
     case 'confirm':
       return confirm(action.last ?? false);
   }
@@ -114,12 +120,13 @@ function confirm(last: boolean): void {
   if (expected?.reached === undefined && !last) throw new Stale('the input has not arrived');
   const reached = stopExpecting();
   if (reached === undefined) throw new Refused('nothing in the app received the touch');
-  if (!reached) throw new Refused('another view came under the touch, and was kept from receiving it');
+  if (!reached) throw new Blocked('another view came under the touch, and was kept from receiving it');
 }
 
 function failure(error: unknown): Result {
   const reason = error instanceof Error ? error.message : String(error);
   if (error instanceof Stale) return { outcome: 'stale', reason };
+  if (error instanceof Blocked) return { outcome: 'blocked', reason };
   return { outcome: error instanceof Unreachable ? 'unreachable' : 'refused', reason };
 }
 
@@ -132,7 +139,7 @@ async function attempt({ id, epoch: meantFor, action, aim }: Act): Promise<Resul
   if (action.type !== 'confirm') beginAction();
   delivering = true;
   try {
-    await deliver(action, target, aim?.point);
+    await deliver(action, target, aim);
   } finally {
     delivering = false;
   }

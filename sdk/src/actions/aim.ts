@@ -9,14 +9,21 @@ import type { Aim } from '../wire';
 
 const TOLERANCE = 0.5;
 
-export function confirmAim({ node, matched = [], rect, point }: Aim): Entry {
+/** The first property that made the target match and has changed since, as when a list recycles a row. */
+export function changedField({ matched = [] }: Aim): string | undefined {
+  return matched.find(({ node, field, value }) => {
+    const fact = entryById(node)?.facts[field as keyof Facts];
+    const current = typeof fact === 'string' ? scrub(fact) : fact;
+    return !entryById(node) || (current || undefined) !== (value || undefined);
+  })?.field;
+}
+
+export function confirmAim(aim: Aim): Entry {
+  const { node, rect, point } = aim;
   const target = entryById(node);
   if (!target || closest(target, (each) => each.inactive)) throw new Stale('it left the screen');
-  for (const { node: id, field, value } of matched) {
-    const fact = entryById(id)?.facts[field as keyof Facts];
-    const current = typeof fact === 'string' ? scrub(fact) : fact;
-    if (!entryById(id) || (current || undefined) !== (value || undefined)) throw new Stale(`its ${field} changed`);
-  }
+  const field = changedField(aim);
+  if (field) throw new Stale(`its ${field} changed`);
   if (!target.view) return target;
   if (rect && new Scene().extent(target.view).some((value, index) => Math.abs(value - rect[index]) > TOLERANCE)) {
     throw new Stale('it moved');

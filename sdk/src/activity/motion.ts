@@ -10,10 +10,11 @@ import { driversOf, hurryAnimated } from './drivers';
 import { frames } from './timers';
 
 const RECENT_MS = 50;
+const SAME_MOMENT_MS = 2;
 /** After this many frames, a chain of them has shown what it moves. */
 const FRAMES_TO_SHOW = 2;
 
-const movedAt = new Map<object, { at: number; reach: 'paint' | 'itself' | 'layout' }>();
+const movedAt = new Map<object, { at: number; reach: 'paint' | 'itself' | 'layout'; again: boolean }>();
 let lastFrameAt = 0;
 let frameBeforeAt = 0;
 
@@ -25,7 +26,10 @@ export function noteFrame(): void {
 
 function note(view: object, reach: 'paint' | 'itself' | 'layout'): void {
   if (movedAt.size > 2000) recentlyMoved();
-  movedAt.set(view, { at: now(), reach });
+  const [at, last] = [now(), movedAt.get(view)];
+  const sameMoment = last !== undefined && at - last.at < SAME_MOMENT_MS;
+  const again = sameMoment ? last.again : last !== undefined && last.reach !== 'paint' && at - last.at < 2 * RECENT_MS;
+  movedAt.set(view, { at, reach, again });
   stir();
 }
 
@@ -49,9 +53,12 @@ export function motionOf(entry: Entry, outside: ReturnType<typeof renderer.anima
   if (outside.some(({ reflows }) => reflows)) return 'maybe';
   for (const view of lineage) if (renderer.looping(view!)) return 'maybe';
   const harmless = [...running.values()].flatMap(({ animation }) => (staysPut(animation) ? [animation._animationFrame] : []));
-  for (const [id, cause] of frames) if (cause.repeats < FRAMES_TO_SHOW && !cause.looping && !harmless.includes(id)) return 'maybe';
-  for (const [view, { reach }] of recentlyMoved()) {
-    if (reach !== 'paint' && (lineage.has(view) || (reach === 'layout' && frames.size))) return 'maybe';
+  const awaited = [...frames].filter(([id]) => !harmless.includes(id));
+  if (awaited.some(([, cause]) => cause.repeats < FRAMES_TO_SHOW && !cause.looping)) return 'maybe';
+  for (const [view, { reach, again }] of recentlyMoved()) {
+    // One change with no frame to follow, as when a screen is shown, is a jump that is over.
+    const goesOn = again || awaited.length > 0;
+    if (goesOn && reach !== 'paint' && (lineage.has(view) || reach === 'layout')) return 'maybe';
   }
   return undefined;
 }

@@ -95,8 +95,11 @@ export interface Renderer<View extends object = object> {
 
   /** One phase of a touch, through the platform's own dispatch. `nth` counts the taps of a double tap. */
   touch(phase: 'down' | 'move' | 'up', point: Point, nth: number): void;
-  /** Until the returned function is called, report the first real touch, and block it if `accept` says no. */
-  guardTouch(accept: (view: View | null) => boolean): () => void;
+  /**
+   * Until the returned function is called, report the first real touch, and block it if `accept` says no.
+   * With `onLifting`, a renderer that can still keep it from being a press then asks again.
+   */
+  guardTouch(accept: (view: View | null) => boolean, onLifting?: boolean): () => void;
   focused(): View | null;
   // Where a native view has to act, these return a promise that it has.
   focus(view: View, select: boolean): void | Promise<void>;

@@ -60,17 +60,17 @@ async def deliver(
         if attempt.app.device.input is None:
             raise StepFailed(f"{reply.reason}, so it needs real input. {attempt.app.device.input_remedy}")
         attempt.note("sent as real input")
-    return await deliver_real(attempt, real, aim, long=isinstance(action, wire.Tap) and action.long)
+    return await deliver_real(attempt, real, aim, action if isinstance(action, wire.Tap) else None)
 
 
 async def deliver_real(
-    attempt: Attempt, real: RealInput, aim: wire.Aim | None, *, long: bool = False
+    attempt: Attempt, real: RealInput, aim: wire.Aim | None, tap: wire.Tap | None = None
 ) -> str | None:
     """With an `aim`, the input is a touch, and it counts only if that node receives it."""
     device = attempt.app.device
     if device.input is None:
         raise no_real_input(attempt)
-    expected = await send(attempt, wire.Expect(long=long), aim)
+    expected = await send(attempt, wire.Expect(long=tap.long, tap=not tap.long) if tap else wire.Expect(), aim)
     if expected.outcome != "done":
         return expected.reason or "stale"
     epoch = attempt.app.epoch
@@ -79,8 +79,13 @@ async def deliver_real(
     arrives_by = time.monotonic() + _ARRIVAL_SECONDS
     while attempt.app.epoch == epoch and attempt.app.state.connected:
         seen, confirm = attempt.app.link.changes, wire.Confirm(last=time.monotonic() > arrives_by)
-        if has_dialog(device) or (await send(attempt, confirm)).outcome == "done":
+        if has_dialog(device) or (reply := await send(attempt, confirm)).outcome == "done":
             return None
+        if reply.outcome == "blocked":
+            # A native view may have acted on a touch that JavaScript was kept from, so it is not sent again.
+            if device.platform != "web":
+                raise StepFailed(reply.reason or "the touch missed")
+            return reply.reason or "the touch missed"
         await attempt.app.link.changed(seen, 0.05)
     attempt.check_app()
     raise StepFailed("the app reloaded or crashed before it answered, so the outcome is unknown", fatal=True)

@@ -114,6 +114,8 @@ class Expect(Message):
     """Real input is on its way to the target: note who receives it, and keep it from anyone else."""
 
     long: bool = False
+    # A short tap, which does nothing until the finger lifts.
+    tap: bool = False
 
 
 class Confirm(Message):
@@ -195,8 +197,8 @@ class Probed(Message):
 class Acted(Message):
     id: int
     # "stale": nothing was delivered and a new try may work. "refused": it cannot be done.
-    # "unreachable": only real input can do it.
-    outcome: Literal["done", "stale", "refused", "unreachable"]
+    # "unreachable": only real input can do it. "blocked": real input missed, and was kept from the app.
+    outcome: Literal["done", "stale", "refused", "unreachable", "blocked"]
     reason: str | None = None
     # Answers `Expect` for a long press.
     hold_ms: float | None = None

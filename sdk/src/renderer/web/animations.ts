@@ -1,7 +1,7 @@
 // CSS animations and transitions, and the style changes that scripts make.
 import type { Renderer, RendererEvents } from '../types';
 
-const PAINT_ONLY = /^(opacity|.*color|.*shadow|background.*|filter|outline.*|fill|stroke.*|z-?index|pointer-?events|cursor|offset|easing|composite|computedOffset)$/i;
+const PAINT_ONLY = /^(display|visibility|opacity|.*color|.*shadow|background.*|filter|outline.*|fill|stroke.*|z-?index|pointer-?events|cursor|offset|easing|composite|computedOffset)$/i;
 const MOVES_ITSELF = /^(transform|translate|scale|rotate)/i;
 
 const effectOf = (animation: Animation) => animation.effect as KeyframeEffect;

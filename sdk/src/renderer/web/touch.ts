@@ -45,11 +45,14 @@ export function touch(phase: 'down' | 'move' | 'up', point: Point, nth: number):
   }
 }
 
-export function guardTouch(accept: (view: Element | null) => boolean): () => void {
-  let accepted: boolean | undefined;
+export function guardTouch(accept: (view: Element | null) => boolean, onLifting = false): () => void {
+  let landed: boolean | undefined;
+  let lifted: boolean | undefined;
   const screen = (event: Event) => {
-    accepted ??= accept(event.target as Element);
-    if (accepted) return;
+    landed ??= accept(event.target as Element);
+    if (landed && onLifting && event.type === 'pointerup') lifted ??= accept(event.target as Element);
+    // The responder that took the landing has to be let go, which is no press.
+    if (landed && (lifted !== false || event.type === 'mouseup')) return;
     event.stopImmediatePropagation();
     event.preventDefault();
   };

@@ -46,6 +46,10 @@ _FLAGS = (
     "--hide-scrollbars",
     "--disable-smooth-scrolling",
     "--force-color-profile=srgb",
+    # A page lives for seconds, too few for the top compiler tier or frequent collections to pay off.
+    "--js-flags=--no-opt --min-semi-space-size=32",
+    # With no GPU, composing frames on an emulated one costs more than composing them directly.
+    "--disable-gpu-compositing",
     # One process fewer for every request and SDK message to cross.
     "--enable-features=NetworkServiceInProcess2",
     # A page that is left must end, and input must not be dropped while a new one waits to paint.

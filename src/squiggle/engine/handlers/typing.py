@@ -54,7 +54,9 @@ async def _edit(attempt: Attempt, edit: wire.Edit, aim: wire.Aim | None) -> str 
             receivers.append(event.node)
 
     async def send(real: Input, _: float) -> None:
-        await (real.press_key(edit.text) if edit.as_key else real.insert_text(edit.text))
+        # No key types a character of several code points, such as a family emoji.
+        has_key = edit.as_key and len(edit.text) == 1
+        await (real.press_key(edit.text) if has_key else real.insert_text(edit.text))
 
     with attempt.app.subscribe(note):
         stale = await deliver_real(attempt, send, None)
