@@ -44,8 +44,13 @@ class AppProcess:
         # Reaped at once, as launchd would, so that its pid stops existing.
         threading.Thread(target=self._process.wait, daemon=True).start()
         world.processes.append(self)
-        while self._control and self.running and not self._control.exists():
+        while self._control and self.running and not self._listens():
             time.sleep(0.005)
+
+    def _listens(self):
+        # The socket's file is there a moment before it takes connections.
+        with socket.socket(socket.AF_UNIX) as channel:
+            return channel.connect_ex(str(self._control)) == 0
 
     @property
     def running(self):
