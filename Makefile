@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SHOP := examples/shop
 HOST := tests/native/host
-BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[a-z]*.py)))
+BENCHMARKS := flows startup commits native suite healing maestro recordings perf heaps
 
 .PHONY: demo test lint test-slow test-outside bench generate app browser tools
 
