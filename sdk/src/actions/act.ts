@@ -154,8 +154,12 @@ export function act(request: Act): void {
     post({ type: 'acted', id: request.id, ...result });
     flush();
   });
-  attempt(request).then(
-    (result) => (request.action.type === 'expect' ? reply(result) : renderer.nextTask(() => whenRendered(() => reply(result)))),
-    (error: unknown) => reply(failure(error)),
-  );
+  const begin = () =>
+    void attempt(request).then(
+      (result) => (request.action.type === 'expect' ? reply(result) : renderer.nextTask(() => whenRendered(() => reply(result)))),
+      (error: unknown) => reply(failure(error)),
+    );
+  // No probe came before an action with no target, and an effect that is due may be what listens for it.
+  if (request.aim) begin();
+  else whenRendered(begin);
 }

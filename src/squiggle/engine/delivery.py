@@ -70,7 +70,9 @@ async def deliver_real(
     device = attempt.app.device
     if device.input is None:
         raise no_real_input(attempt)
-    expected = await send(attempt, wire.Expect(long=tap.long, tap=not tap.long) if tap else wire.Expect(), aim)
+    expected = await send(
+        attempt, wire.Expect(long=tap.long, tap=not tap.long) if tap else wire.Expect(), aim
+    )
     if expected.outcome != "done":
         return expected.reason or "stale"
     epoch = attempt.app.epoch
