@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from squiggle.devices.base import Input
+from squiggle.devices.base import Device, Input
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.model import wire
 from squiggle.model.errors import SquiggleError
@@ -69,7 +69,7 @@ async def deliver_real(
     """With an `aim`, the input is a touch, and it counts only if that node receives it."""
     device = attempt.app.device
     if device.input is None:
-        raise no_real_input(attempt)
+        raise no_real_input(device)
     expected = await send(
         attempt, wire.Expect(long=tap.long, tap=not tap.long) if tap else wire.Expect(), aim
     )
@@ -100,8 +100,7 @@ async def insist(attempt: Attempt, action: wire.Action, real: RealInput | None =
         await attempt.wait(stale)
 
 
-def no_real_input(attempt: Attempt) -> SquiggleError:
-    device = attempt.app.device
+def no_real_input(device: Device) -> SquiggleError:
     return SquiggleError(
         f"The {device.platform} device has no real input.", device.input_remedy, code="E_UNSUPPORTED"
     )

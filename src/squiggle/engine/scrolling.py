@@ -78,7 +78,7 @@ async def settle_on_list(attempt: Attempt, find: Finder) -> Listing:
 def _by_gesture(attempt: Attempt) -> bool:
     mode, has_input = attempt.settings.scroll_mode, attempt.app.device.input is not None
     if mode == "gesture" and not has_input:
-        raise no_real_input(attempt)
+        raise no_real_input(attempt.app.device)
     if mode is None and not has_input:
         attempt.note("scrolled directly, since the device has no real input")
     elif mode is None and attempt.app.device.platform != "web":

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from squiggle.devices.base import Device
+from squiggle.engine.delivery import no_real_input
 from squiggle.engine.needs import refuse_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, load_handlers
 from squiggle.engine.settings import RunOptions
@@ -44,9 +45,7 @@ def _in_order(flow: Flow) -> Iterator[Step]:
 def refuse_unrunnable(flow: Flow, device: Device, options: RunOptions) -> None:
     load_handlers()
     if options.delivery == "input" and device.input is None:
-        raise SquiggleError(
-            f"The {device.platform} device has no real input.", device.input_remedy, code="E_UNSUPPORTED"
-        )
+        raise no_real_input(device)
     refuse_unsupported(flow, device)
     for step in parts_of(flow):
         if (
