@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
-from squiggle.engine.scripts import ScriptError, Scripts
+from squiggle.engine.scripts.runtime import ScriptError, Scripts
 from squiggle.model.script_steps import Script
 
 
@@ -104,5 +104,5 @@ def test_an_error_is_named_and_the_context_goes_on(code, says):
 def test_an_endless_script_is_stopped(code):
     assert "stopped at its limit" in evaluate(code, seconds=0.5)[0]
     assert not [
-        child for child in psutil.Process().children() if "script_process" in " ".join(child.cmdline())
+        child for child in psutil.Process().children() if "scripts/process.py" in " ".join(child.cmdline())
     ]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from squiggle.devices.base import Element
 from squiggle.engine.aiming import Target, touchable
-from squiggle.engine.native_screen import could_show, native_screen
+from squiggle.engine.native.screen import could_show, native_screen
 from squiggle.model.events import Box, Layout
 from squiggle.model.steps import Selector
 from squiggle.model.wire import NativeUi

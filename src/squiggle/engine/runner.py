@@ -13,7 +13,7 @@ from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.healing.healer import Healer
 from squiggle.engine.needs import why_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, Handler
-from squiggle.engine.scripts import Scripts
+from squiggle.engine.scripts.runtime import Scripts
 from squiggle.engine.settings import RunOptions, Settings, resolve_settings
 from squiggle.engine.titles import title_of
 from squiggle.match.describe import nearest

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from squiggle.engine.attempt import Attempt, StepFailed, unsettled
-from squiggle.engine.native import recheck
+from squiggle.engine.native.views import recheck
 from squiggle.engine.pictures import picture_of
 from squiggle.engine.registry import handles
 from squiggle.match.checks import Verdict, judge, needs_rest

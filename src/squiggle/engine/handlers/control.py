@@ -5,7 +5,7 @@ from typing import Literal
 
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.handlers.asserts import first_unmet
-from squiggle.engine.native import recheck
+from squiggle.engine.native.views import recheck
 from squiggle.engine.registry import controls
 from squiggle.engine.runner import Level
 from squiggle.match.sight import Sight

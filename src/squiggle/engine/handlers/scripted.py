@@ -11,7 +11,7 @@ from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.handlers.control import condition_holds
 from squiggle.engine.registry import Handler, controls
 from squiggle.engine.runner import Level, Runner
-from squiggle.engine.scripts import OWN_SECONDS, ScriptError
+from squiggle.engine.scripts.runtime import OWN_SECONDS, ScriptError
 from squiggle.flow.problems import FileError
 from squiggle.model.script_steps import (
     Group,

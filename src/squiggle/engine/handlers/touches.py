@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from squiggle.engine import native
 from squiggle.engine.aiming import (
     Deliver,
     Finder,
@@ -16,6 +15,7 @@ from squiggle.engine.aiming import (
 )
 from squiggle.engine.attempt import Attempt, Observation, StepFailed
 from squiggle.engine.delivery import deliver, inside_viewport
+from squiggle.engine.native import views as native
 from squiggle.engine.registry import handles
 from squiggle.engine.scrolling import AXES, SLACK, listing_of, reveal, scroll_list
 from squiggle.match.sight import Sight

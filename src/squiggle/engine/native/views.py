@@ -13,7 +13,7 @@ from typing import TypeVar
 from squiggle.engine.aiming import Obstacle, Target, touchable
 from squiggle.engine.attempt import Attempt, Observation, StepFailed
 from squiggle.engine.delivery import deliver_real
-from squiggle.engine.native_screen import NativeScreen, could_show, native_screen
+from squiggle.engine.native.screen import NativeScreen, could_show, native_screen
 from squiggle.match import selectors
 from squiggle.match.checks import HOLDS, Verdict, judge
 from squiggle.match.controls import control_of, is_control

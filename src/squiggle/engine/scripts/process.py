@@ -30,7 +30,7 @@ def main() -> None:
     context = quickjs.Context()
     context.set_memory_limit(MAX_MEMORY_BYTES)
     context.add_callable("ask", ask)
-    evaluate = context.eval(Path(__file__).with_name("script_globals.js").read_text(encoding="utf-8"))
+    evaluate = context.eval(Path(__file__).with_name("globals.js").read_text(encoding="utf-8"))
     request = receive()
     while True:
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from squiggle.engine.made_up import made_up
-from squiggle.engine.script_http import send
+from squiggle.engine.scripts.requests import send
 from squiggle.model.script_steps import Script
 
 # For the script's own work. Waiting for `http` counts only towards TOTAL_SECONDS.
@@ -38,7 +38,7 @@ class Scripts:
     async def start(self) -> asyncio.subprocess.Process:
         if self._process is None:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", str(Path(__file__).with_name("script_process.py"))),
+                *(sys.executable, "-P", str(Path(__file__).with_name("process.py"))),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.DEVNULL,
