@@ -1,0 +1,1 @@
+"""What lets an agent drive the app."""

@@ -1,0 +1,1 @@
+"""A scored suite of journeys on the example app."""
