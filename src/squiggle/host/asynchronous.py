@@ -1,4 +1,4 @@
-"""The way in for a surface that has an event loop and serves many calls: the MCP server and Studio."""
+"""The way in for a surface that has an event loop and serves many calls."""
 
 import asyncio
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from squiggle.host.call import Call, Emit, call_of
 from squiggle.host.client import NoRelay, RelayCall
 from squiggle.host.execute import execute, in_thread, on_this_loop
 from squiggle.host.faults import as_error
+from squiggle.host.tether import Tether
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.operation import Input
 from squiggle.project.app import Project
@@ -42,20 +43,24 @@ class AsyncHost:
     async def close(self) -> None:
         await self._benches.close()
 
+    def _tether(self, project: Project) -> Tether | None:
+        return None
+
     async def _run(self, call: Call) -> Any:
         if not call.operation.live:
             return await execute(call, self._benches, None)
         project = call.project()
-        if call.operation.starts_relay and project.config.relay:
+        tether = self._tether(project)
+        if (call.operation.starts_relay or tether) and project.config.relay:
             # The relay needs the project's port.
             await self._benches.close_if_unused(project.root)
         with suppress(NoRelay):
-            return await _in_relay(call, project)
+            return await _in_relay(call, project, tether)
         return await execute(call, self._benches, project)
 
 
-async def _in_relay(call: Call, project: Project) -> Any:
-    relay_call = RelayCall(call._replace(emit=on_this_loop(call.emit)), project)
+async def _in_relay(call: Call, project: Project, tether: Tether | None) -> Any:
+    relay_call = RelayCall(call._replace(emit=on_this_loop(call.emit)), project, tether)
     outcome = in_thread(relay_call.run)
     try:
         return await asyncio.shield(outcome)

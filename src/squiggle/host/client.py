@@ -2,7 +2,7 @@
 
 import time
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -15,6 +15,9 @@ from squiggle.host.protocol import Accepted, Failed, Finished, Reported, Run
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.model.results import Progress
 from squiggle.project.app import Project
+
+if TYPE_CHECKING:
+    from squiggle.host.tether import Tether
 
 # How long a relay may take to accept a request, and to wind one up once it is cancelled or out of time.
 _ACCEPT_SECONDS = 60
@@ -32,7 +35,8 @@ class _NotAccepted(Exception):
 
 
 class RelayCall:
-    def __init__(self, call: Call, project: Project) -> None:
+    def __init__(self, call: Call, project: Project, tether: "Tether | None" = None) -> None:
+        self._tether = tether
         self._call = call
         self._project = project
         self._link: Link | None = None
@@ -56,16 +60,18 @@ class RelayCall:
             self._link.hang_up()
 
     def _attach(self, files: RelayFiles) -> tuple[Link, Address]:
-        restarting = False
+        restarting, starts = False, self._call.operation.starts_relay or self._tether is not None
         while True:
             self._check_time(files, allowance=0)
             if not files.alive():
-                if not (self._call.operation.starts_relay or restarting):
+                if not (starts or restarting):
                     raise NoRelay
-                start_relay(files, self._call.env, on_trial=self._call.operation.starts_relay)
+                start_relay(files, self._call.env, on_trial=starts)
             if (reached := connect(files)) is None:
                 time.sleep(0.01)
             elif reached[1].build == build_id():
+                if self._tether:
+                    self._tether.tie(files, reached[1])
                 return reached
             else:
                 self._call.emit(Progress(message="Restarting the relay, which is from another build"))

@@ -56,6 +56,10 @@ class Stop(Frame, kw_only=True):
     only_if_idle: bool
 
 
+class Tie(Frame):
+    """Keep a relay that is on trial until this hangs up. The answer to that is `Accepted` if it then ends."""
+
+
 class Accepted(Frame):
     """Until this, nothing has been done, and the request may be sent elsewhere."""
 
@@ -103,5 +107,5 @@ class Failed(Frame, kw_only=True):
         return SquiggleError(self.message, self.remedy, code=self.code, exit_code=self.exit_code)
 
 
-Request = Run | Stop
+Request = Run | Stop | Tie
 Answer = Accepted | Busy | Reported | Finished | Failed

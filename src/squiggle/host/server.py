@@ -12,8 +12,9 @@ import msgspec
 from squiggle.host.benches import Benches
 from squiggle.host.execute import execute
 from squiggle.host.faults import as_error, interrupted
-from squiggle.host.protocol import Accepted, Busy, Failed, Finished, Frame, Reported, Request, Run, raw
+from squiggle.host.protocol import Accepted, Busy, Failed, Finished, Frame, Reported, Request, Run, Tie, raw
 from squiggle.model.errors import DeviceError
+from squiggle.ops.catalogue import operation_named
 
 _REQUESTS: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)
 _LONGEST_REQUEST = 64 << 20
@@ -29,7 +30,9 @@ class RelayServer:
     def __init__(self, benches: Benches, *, idle_seconds: float, on_trial: bool) -> None:
         self._benches = benches
         self._idle_seconds = idle_seconds
+        # Until an `up` succeeds, it stays only for the surfaces that are tied to it.
         self._on_trial = on_trial
+        self._ties: set[asyncio.StreamReader] = set()
         self._idle_since = time.monotonic()
         self._runs: set[asyncio.Task[Any]] = set()
         self._connections: set[asyncio.Task[None]] = set()
@@ -50,11 +53,13 @@ class RelayServer:
         server.close()
         for run in self._runs:
             _cancel_once(run)
+        for tie in self._ties:
+            tie.feed_eof()
         if self._connections:
             await asyncio.wait(self._connections, timeout=_WIND_UP_SECONDS)
 
     def _idle_too_long(self) -> bool:
-        allowed = _TRIAL_SECONDS if self._on_trial else self._idle_seconds
+        allowed = _TRIAL_SECONDS if self._on_trial and not self._ties else self._idle_seconds
         return not self._runs and time.monotonic() - self._idle_since > allowed
 
     def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -74,6 +79,8 @@ class RelayServer:
                     if not self._stopping.is_set():
                         send(Accepted())
                         send(await self._run(request, reader, send))
+                elif isinstance(request, Tie):
+                    await self._stay_for(reader, send)
                 elif request.only_if_idle and self._runs:
                     send(Busy())
                 else:
@@ -83,6 +90,20 @@ class RelayServer:
             writer.close()
             with suppress(ConnectionError):
                 await writer.wait_closed()
+
+    async def _stay_for(self, tie: asyncio.StreamReader, send: Send) -> None:
+        if self._stopping.is_set():
+            return
+        self._ties.add(tie)
+        with suppress(ConnectionError):
+            await tie.read()
+        self._ties.discard(tie)
+        if self._unwanted():
+            send(Accepted())
+            self.stop()
+
+    def _unwanted(self) -> bool:
+        return self._on_trial and not self._runs and not self._ties
 
     async def _run(self, request: Run, reader: asyncio.StreamReader, send: Send) -> Finished | Failed:
         run = asyncio.create_task(self._execute(request, send))
@@ -98,9 +119,9 @@ class RelayServer:
         elif fault := run.exception():
             failed = Failed.of(as_error(fault))
         else:
-            self._on_trial = False
+            self._on_trial &= not operation_named(request.operation).starts_relay
             return Finished(result=run.result())
-        if self._on_trial and not self._runs:
+        if self._unwanted():
             failed.relay_ends = True
             self.stop()
         return failed

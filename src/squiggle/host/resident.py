@@ -1,0 +1,28 @@
+"""The host of a surface that stays for long and is mostly idle: the MCP server and Studio."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from squiggle.host.asynchronous import AsyncHost
+from squiggle.host.execute import in_thread
+from squiggle.host.tether import Tether
+from squiggle.project.app import Project
+
+
+class ResidentHost(AsyncHost):
+    """It starts a relay when none is up, so that other commands reach the same app between its calls.
+
+    That relay ends with the last surface that uses it, unless `squiggle up` was run meanwhile.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tethers: defaultdict[Path, Tether] = defaultdict(Tether)
+
+    def _tether(self, project: Project) -> Tether:
+        return self._tethers[project.root]
+
+    async def close(self) -> None:
+        await super().close()
+        while self._tethers:
+            await in_thread(self._tethers.popitem()[1].release)
