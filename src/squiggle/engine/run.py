@@ -115,6 +115,8 @@ async def _play(runner: Runner, flow: Flow) -> tuple[RunStatus, float]:
         runner.close_step()
         await runner.close()
     status: RunStatus = "pass" if passed and not runner.failed else "fail"
+    if runner.needs_agent and not runner.failed:
+        status = "needs-agent"
     duration_ms = round((time.perf_counter() - start) * 1000, 1)
     ended = events.RunEnded(runner.run_id, status, duration_ms)
     # The run ends on its last screen, whole, with no later patch to outdate that for the recording's readers.

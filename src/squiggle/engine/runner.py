@@ -47,6 +47,8 @@ class Runner:
         # Holds the end of a video that a step has started.
         self.filming = AsyncExitStack()
         self.healer: Healer | None = None
+        # A goal was not reached, so the steps after it would say nothing about the app.
+        self.needs_agent = False
         self._emit = emit
         self._renders: Counter[str] = Counter()
         # The last step is reported only once no late error can be laid at its door.
@@ -206,7 +208,7 @@ class Level:
 
     @property
     def stops_at_failure(self) -> bool:
-        return self.optional or not self.runner.options.continue_on_fail
+        return self.optional or self.runner.needs_agent or not self.runner.options.continue_on_fail
 
     def inside(self) -> "Level":
         return replace(self, depth=self.depth + 1)
@@ -253,4 +255,6 @@ class Level:
                 return False
             begin()
         passed = await level.run_steps(flow.steps)
+        if self.runner.needs_agent and self.runner.options.take_over:
+            return False
         return await level.run_steps(flow.after) and passed

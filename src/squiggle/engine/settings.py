@@ -1,11 +1,12 @@
 """A run's settings, from the defaults, the flow's `config:` and the flags."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from squiggle.model.steps import FlowConfig, ScrollMode
+from squiggle.model.steps import FlowConfig, Goal, ScrollMode
 
 Delivery = Literal["inproc", "input"]
 
@@ -35,6 +36,9 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     healing: Literal["off", "auto", "on"] = "off"
     in_ci: bool = False
     update_screenshots: bool = False
+    needs_agent: Literal["stop", "fail"] = "stop"
+    # Gets a goal that needs an agent, and how many of its saved steps worked. No `after` hook then runs.
+    take_over: Callable[[Goal, int], None] | None = None
     # Which of a suite's devices this is, from 0.
     shard: int = 0
     record: str | None = None

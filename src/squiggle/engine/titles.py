@@ -40,6 +40,8 @@ def title_of(step: steps.Step) -> str:
             return f"if {format_checks(step.condition)}"
         case steps.Run():
             return f"run {step.flow.name}"
+        case steps.Goal():
+            return f"goal {step.do}"
         case steps.Repeat():
             return f"repeat {step.times} times"
         case steps.Mock():

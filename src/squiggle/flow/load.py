@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from squiggle.flow.document import Document, is_maestro, read_flow
 from squiggle.flow.find import candidates, flow_files, flows_dir_of
+from squiggle.flow.goals import Entry, Name, goals_in, read_entries
 from squiggle.flow.kinds import ANY_TEXT, VARIABLES
 from squiggle.flow.nodes import Node, Pairs
 from squiggle.flow.problems import FileError, did_you_mean
@@ -36,9 +37,30 @@ class Loader:
         self.called: set[str] = set()
         self.real_paths: dict[Path, str] = {}
         self.found: dict[tuple[Path, str], list[Path]] = {}
+        # By flow file: its goals, and what is saved for them.
+        self._goals: dict[str, dict[int, Name]] = {}
+        self.saved: dict[str, dict[Name, Entry]] = {}
 
     def scope(self, overrides: Mapping[str, str], environ: Mapping[str, str]) -> Scope:
-        return Scope(load=self.subflow, overrides=overrides, environ=environ, ledger=Ledger())
+        return Scope(
+            load=self.subflow, saved_for=self.saved_for, overrides=overrides, environ=environ, ledger=Ledger()
+        )
+
+    def saved_for(self, do: Node) -> Node | bool:
+        file = do.source.file
+        if Path(file) not in self.documents:
+            return False
+        if file not in self._goals:
+            found = goals_in(self.documents[Path(file)].root)
+            self._goals[file] = {start: name for start, (name, _) in found.items()}
+        if file not in self.saved:
+            self.saved[file] = read_entries(file)
+        names, saved = self._goals[file], self.saved[file]
+        if (name := names.get(do.start)) is None:
+            return False
+        if name in saved:
+            return saved[name].steps
+        return any(name.do == old.do or name.checks == old.checks for old in saved.keys() - names.values())
 
     def flow(self, path: Path, scope: Scope, passed: Mapping[str, str]) -> Flow:
         if path not in self.documents:

@@ -63,6 +63,8 @@ class Ledger:
 class Scope(Struct, frozen=True, kw_only=True):
     # Given the caller's scope, the name or path as written, its node, and the variables passed.
     load: Callable[["Scope", str, Node, Mapping[str, str]], Flow]
+    # Given a goal's `do`: the steps saved for it, or else whether some are for a goal that has changed.
+    saved_for: Callable[[Node], Node | bool] = lambda _: False
     ledger: Ledger
     overrides: Mapping[str, str]
     environ: Mapping[str, str]

@@ -1,12 +1,13 @@
 """How a step, a list of steps and a call of a subflow are read and written."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from squiggle.flow.goals import goals_file, placed_at
 from squiggle.flow.kinds import FLAG, TEXT, VARIABLES, Kind, Number, Schema
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar, is_blank
-from squiggle.flow.problems import FileError, did_you_mean, named
+from squiggle.flow.problems import FileError, LimitError, did_you_mean, named
 from squiggle.flow.scope import Scope
 from squiggle.flow.shapes import Key, Shape, unknown_key
 from squiggle.model.script_steps import Late, LateChecks, LateStep
@@ -39,6 +40,27 @@ class Scoped(Shape):
         env = VARIABLES.read(node.values["env"], "env", scope) if "env" in node.values else ()
         rest = node.only(lambda name: name != "env")
         return {**super().fields(rest, key, scope.with_variables(dict(env))), "env": env}
+
+
+@dataclass
+class Agentic(Shape):
+    """A shape whose steps stand in a file beside the flow."""
+
+    steps: Kind = field(kw_only=True)
+
+    def fields(self, node: Pairs, key: str, scope: Scope) -> dict[str, Any]:
+        fields = super().fields(node, key, scope)
+        do = node.values["do"]
+        fields |= {"span": do.span, "variables": tuple({**scope.variables, **scope.overrides}.items())}
+        if isinstance(saved := scope.saved_for(do), bool):
+            return {**fields, "changed": saved}
+        try:
+            return {**fields, "saved": self.steps.read(placed_at(saved, node), "steps", scope)}
+        except LimitError:
+            raise
+        except FileError as error:
+            problem = f"In this goal's steps in {goals_file(do.source.file).name}: {error.problem}"
+            raise node.error(problem, error.remedy, rule=error.rule) from None
 
 
 class EachRound(Kind):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from squiggle.model.script_steps import Group, LateChecks, LateStep, Retry, While
-from squiggle.model.steps import Check, Flow, If, PlatformIs, Repeat, Run, Step
+from squiggle.model.steps import Check, Flow, Goal, If, PlatformIs, Repeat, Run, Step
 
 
 def flow_steps(flow: Flow, platform: str | None = None) -> Iterator[Step]:
@@ -28,6 +28,8 @@ def all_steps(steps: Iterable[Step], platform: str | None = None) -> Iterator[St
             yield from all_steps(() if verdict else step.otherwise, platform)
         elif isinstance(step, While):
             yield from all_steps(() if _known(step.condition, platform) is False else step.steps, platform)
+        elif isinstance(step, Goal):
+            yield from all_steps(step.saved or (), platform)
         elif isinstance(step, Repeat | Retry | Group):
             yield from all_steps(step.steps, platform)
 

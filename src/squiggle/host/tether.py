@@ -1,4 +1,4 @@
-"""An open connection that keeps a relay which nobody asked to stay. It drops even if the process is killed."""
+"""An open connection that keeps a relay on trial alive. It drops even if this process is killed."""
 
 import threading
 from contextlib import closing, suppress

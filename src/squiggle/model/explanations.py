@@ -50,7 +50,10 @@ EXITS = (
     Entry(
         ExitCode.NEEDS_AGENT,
         "A step needs an agent",
-        "Nothing failed. The run reached a goal that has no saved steps, or whose steps no longer reach it.",
+        "Nothing failed. The run reached a goal that has no saved steps, or whose steps no longer reach it. "
+        "Ask your agent to run the flow with the MCP tool run_flow, reach the goal and call save_goal. "
+        "Then commit the .agent.json file beside the flow.",
+        ("squiggle init --mcp", "squiggle agent briefing repair"),
     ),
     Entry(
         ExitCode.INTERRUPTED,

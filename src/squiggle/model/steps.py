@@ -269,6 +269,13 @@ class Mock(Step, frozen=True, kw_only=True):
 class Goal(Step, frozen=True, kw_only=True):
     do: str
     checks: tuple[Check, ...]
+    # What `<flow>.agent.json` holds for it.
+    saved: tuple[Step, ...] | None = None
+    # That file has steps for a goal that reads differently.
+    changed: bool = False
+    # For an agent that takes over: where `do` is written, and the variables in force there.
+    span: Span = Span()
+    variables: tuple[tuple[str, str], ...] = ()
 
 
 class FlowConfig(Value, frozen=True, kw_only=True):

@@ -41,6 +41,7 @@ def run_options(given: RunInput, env: Mapping[str, str]) -> RunOptions:
         healing="on" if given.heal else "off" if given.no_heal else "auto",
         in_ci=env.get("CI", "").lower() not in ("", "0", "false"),
         update_screenshots=given.update_screenshots,
+        needs_agent=given.needs_agent,
     )
 
 

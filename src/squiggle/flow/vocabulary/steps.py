@@ -13,7 +13,7 @@ from squiggle.flow.kinds import (
     TextMap,
 )
 from squiggle.flow.shapes import Inline, Key, Shape
-from squiggle.flow.step_kinds import OneStep
+from squiggle.flow.step_kinds import Agentic, OneStep, Steps
 from squiggle.flow.vocabulary.checks import ASSERTS, STATUS
 from squiggle.flow.vocabulary.control import CONTROL_SHAPES, STEP, STEPS
 from squiggle.flow.vocabulary.device import DEVICE_SHAPES, DIRECTION, GRANTS
@@ -136,13 +136,14 @@ SHAPES: dict[str, Shape] = {
         "Save a picture of the screen.",
         shorthand="name",
     ),
-    "goal": Shape(
+    "goal": Agentic(
         model.Goal,
         [
             Key("do", TEXT, "What to achieve, in a sentence.", required=True),
             Key("assert", ASSERTS, "What is true once it is achieved.", required=True, to="checks"),
         ],
-        "Replay the steps that an agent found for a goal.",
+        "Replay the steps that an agent found for a goal, and check its assert.",
+        steps=Steps(STEP, may_be_empty=True),
     ),
     "assert": Shape(model.Assert, [Inline("checks", ASSERTS)], "Check the app. All keys must hold."),
 }

@@ -30,6 +30,9 @@ class RunInput(DeviceInput, kw_only=True):
     heal: Annotated[bool, option("Heal broken selectors under CI and in Maestro files too.")] = False
     no_heal: Annotated[bool, option("Neither heal selectors nor remember their targets.")] = False
     update_screenshots: Annotated[bool, option("Write the baselines that are missing or differ.")] = False
+    needs_agent: Annotated[
+        Literal["stop", "fail"], option("At a goal that needs an agent, stop with exit 6, or fail.")
+    ] = "stop"
     timeout: Annotated[
         str | None, option("Stop the whole run after this long, such as 90s or 5m.", metavar="TIME")
     ] = None

@@ -1,0 +1,63 @@
+"""`goal`."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.handlers.asserts import await_checks
+from squiggle.engine.registry import controls
+from squiggle.engine.runner import Level
+from squiggle.model.steps import Goal
+
+
+@controls(Goal)
+async def pursue(level: Level, goal: Goal) -> bool:
+    runner, first = level.runner, len(level.runner.results)
+    done = await _replay(level, goal)
+    replayed = runner.results[first:]
+    if any(result.status == "fail" for result in replayed):
+        return False
+    broke = False
+
+    async def judge(attempt: Attempt, _: Goal) -> None:
+        nonlocal broke
+        if goal.saved is None:
+            raise StepFailed(
+                "the goal has changed since its steps were saved"
+                if goal.changed
+                else "no steps are saved for this goal"
+            )
+        if done < len(goal.saved):
+            last = next((each for each in reversed(replayed) if each.message), replayed[-1])
+            raise StepFailed(f"its saved step `{last.title}` no longer works: {last.message}")
+        try:
+            await await_checks(attempt, goal.checks)
+            attempt.check_app()
+        except StepFailed as failure:
+            if broke := failure.fatal:
+                raise
+            raise StepFailed(
+                f"its saved steps no longer reach the assert: {failure.message}", near=failure.near
+            ) from None
+
+    if await level.perform(goal, judge):
+        return True
+    result = runner.results[-1]
+    if result.status == "fail" and not broke:
+        result.notes.append("an agent can take over here: see `squiggle explain 6`")
+        if runner.options.needs_agent != "fail":
+            result.status, runner.needs_agent = "needs-agent", True
+        if runner.options.take_over:
+            runner.options.take_over(goal, done)
+    return False
+
+
+async def _replay(level: Level, goal: Goal) -> int:
+    """How many saved steps worked. They scroll to their targets, as they did for the agent."""
+    settings = structs.replace(level.settings, auto_scroll=True)
+    trying = replace(level.inside(), settings=settings, optional=True, excuse="saved by an agent")
+    for done, step in enumerate(goal.saved or ()):
+        if not await trying.run_step(step):
+            return done
+    return len(goal.saved or ())
