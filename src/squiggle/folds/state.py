@@ -14,6 +14,7 @@ from squiggle.model.events import AnyEvent, Box, Change, Event
 from squiggle.model.secrets import Secrets
 
 MOST_REQUESTS = 20_000
+_MOST_HEARD = 1000
 
 
 class Exchange(Struct):
@@ -34,6 +35,8 @@ class AppState:
         self.connected = False
         self.identified: events.Identify | None = None
         self.secrets = Secrets()
+        # The latest console lines, errors and ended requests. A restart keeps them.
+        self.heard: deque[events.Log | events.Crash | Exchange] = deque(maxlen=_MOST_HEARD)
         self._forget_app()
         self._restart_counts()
 
@@ -132,6 +135,10 @@ class AppState:
     def _respond(self, event: events.Response) -> None:
         if exchange := self._unanswered.pop(event.id, None):
             exchange.response = event
+            self.heard.append(exchange)
+
+    def _hear(self, event: events.Log | events.Crash) -> None:
+        self.heard.append(event)
 
     def _change_store(self, event: events.StoreChange) -> None:
         self.stores[event.store] = changed(self.stores.get(event.store), event.changes)
@@ -165,6 +172,8 @@ _FOLDS: dict[type, Callable[[AppState, Any], None]] = {
     events.Request: AppState._request,
     events.Response: AppState._respond,
     events.StoreChange: AppState._change_store,
+    events.Log: AppState._hear,
+    events.Crash: AppState._hear,
     events.Query: AppState._change_query,
     events.Frames: AppState._count_frames,
     events.RunStarted: AppState._start_run,
