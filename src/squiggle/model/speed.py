@@ -1,0 +1,151 @@
+"""What `bench`, `bakeoff` and `bisect` report. None is what was not measured."""
+
+from typing import Literal
+
+from squiggle.model.base import Record
+
+# "unknown": there were too few runs for any difference to count as real.
+Shift = Literal["higher", "lower", "noise", "unknown"]
+Judgement = Literal["good", "bad", "skipped"]
+
+
+class Sample(Record, kw_only=True):
+    """One timed run of a flow."""
+
+    run_id: str
+    status: Literal["pass", "fail"]
+    # The step that failed, and why.
+    failure: str | None = None
+    flow_ms: float
+    # Milliseconds in each phase, over all steps.
+    phases: dict[str, float] = {}
+    renders_per_interaction: float | None = None
+    dropped_frames: int | None = None
+    memory_growth_mb: float | None = None
+    startup_ms: float | None = None
+    peak_rss_mb: float | None = None
+    peak_heap_mb: float | None = None
+    gc_runs: int | None = None
+    gc_ms: float | None = None
+
+
+class Change(Record, kw_only=True):
+    """One number, beside that of the side it is compared with."""
+
+    before: float | None
+    after: float | None
+    # Where the true difference lies. It takes two runs a side.
+    interval: tuple[float, float] | None = None
+    shift: Shift = "unknown"
+
+
+class Benchmark(Record, kw_only=True):
+    """An entry of a flow's history. Two are comparable if `file`, `device` and `flags` are equal."""
+
+    # ISO 8601, in UTC.
+    at: str
+    flow: str
+    file: str
+    # Changes when the flow's steps do.
+    steps_digest: str
+    # "web", or the platform and the device's id.
+    device: str
+    flags: list[str]
+    transport: Literal["relay", "direct"]
+    # Such as "74193f7" or "74193f7+dirty".
+    commit: str | None
+    status: Literal["pass", "fail"]
+    # The median run, or else the first that failed.
+    recorded: Sample
+    runs: list[Sample]
+
+
+class BenchResult(Record, kw_only=True):
+    status: Literal["pass", "fail"]
+    benchmark: Benchmark
+    baseline: Benchmark | None
+    # Failed benchmarks since the baseline.
+    passed_over: int
+    # By a sample's key, such as "flowMs", or "phase:" and a phase. Empty if nothing was compared.
+    changes: dict[str, Change]
+
+
+class Trend(Record, kw_only=True):
+    # Oldest first.
+    benchmarks: list[Benchmark]
+    total: int
+
+
+class Contender(Record, kw_only=True):
+    revision: str
+    commit: str
+    passed: int
+    runs: list[Sample]
+    # By a sample's key: the medians of the runs that passed.
+    medians: dict[str, float | None]
+    # Against the checkout, which has none itself.
+    changes: dict[str, Change] = {}
+
+
+class BakeoffResult(Record, kw_only=True):
+    # "pass" if every run did.
+    status: Literal["pass", "fail"]
+    flow: str
+    device: str
+    contenders: list[Contender]
+    markdown: str
+
+
+class Commit(Record, kw_only=True):
+    sha: str
+    subject: str
+    merge: bool = False
+
+
+class Finding(Record, kw_only=True):
+    """How a flow did on one version of the code."""
+
+    judgement: Judgement
+    # The median, if every run passed.
+    flow_ms: float | None = None
+    runs_ms: list[float] = []
+    # Why it failed or was skipped.
+    reason: str | None = None
+
+
+class Trial(Record, kw_only=True):
+    commit: Commit
+    finding: Finding
+    confirming: bool = False
+    # All of it: checking out, Metro, warming up and the runs.
+    elapsed_ms: float
+
+
+class Hunk(Record, kw_only=True):
+    file: str
+    # The "@@" line. Empty for a change that has no lines, such as a picture.
+    header: str
+    added: int
+    removed: int
+    without: Finding
+    # How much of the slowdown goes with it.
+    accounts_for_ms: float | None
+
+
+class BisectResult(Record, kw_only=True):
+    status: Literal["ok", "fail"]
+    # "found" has a confirmed culprit. Every other outcome has suspects at most.
+    outcome: Literal["found", "unconfirmed", "ambiguous", "bad-passes", "good-fails", "untestable"]
+    flow: str
+    device: str
+    budget_ms: float | None
+    commits: int
+    culprit: Commit | None = None
+    suspects: list[Commit] = []
+    trials: list[Trial]
+    # The culprit's time less its parent's.
+    slowdown_ms: float | None = None
+    hunks: list[Hunk] | None = None
+    hunks_left_out: int = 0
+    runs: int
+    elapsed_ms: float

@@ -1,0 +1,1 @@
+"""Keeping the app from getting worse."""
