@@ -1,0 +1,1 @@
+"""Studio: the operations as a local web page. The page itself is in `web/`."""

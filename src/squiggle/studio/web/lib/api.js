@@ -1,0 +1,81 @@
+// Calls the operations of the catalogue. Inputs and results are what `--json` takes and prints.
+
+/** @import { Operations, Update } from 'squiggle/operations' */
+
+const TOKEN = 'squiggle.token';
+
+export class Trouble extends Error {
+  /** @param {{ message: string, remedy?: string | null, code?: string }} details */
+  constructor({ message, remedy, code }) {
+    super(message);
+    this.remedy = remedy;
+    this.code = code;
+  }
+}
+
+/**
+ * Trade the key of the link, or the token of an earlier visit, for the token and the facts of the app.
+ * @param {string | null} key
+ * @returns {Promise<{ app: string, root: string, version: string }>}
+ */
+export async function signIn(key) {
+  const session = await resultOf(await request('/api/session', { method: 'POST' }, key));
+  localStorage.setItem(TOKEN, session.token);
+  return session;
+}
+
+/**
+ * Aborting `signal` stops the operation.
+ * @template {keyof Operations} Name
+ * @param {Name} name
+ * @param {Operations[Name]['input']} input
+ * @param {{ signal?: AbortSignal, onUpdate?: (update: Update) => void }} [options]
+ * @returns {Promise<Operations[Name]['result']>}
+ */
+export async function call(name, input, { signal, onUpdate } = {}) {
+  const sent = { method: 'POST', body: JSON.stringify(input), signal };
+  return resultOf(await request(`/api/run/${encodeURIComponent(name)}`, sent), onUpdate);
+}
+
+/**
+ * An address for a PNG under .squiggle/, which lasts until `signal` is aborted.
+ * @param {string} path Relative to the app's folder.
+ * @param {AbortSignal} signal
+ */
+export async function pictureUrl(path, signal) {
+  const response = await request(`/api/picture?${new URLSearchParams({ path })}`, { signal });
+  if (!response.ok) await resultOf(response);
+  const url = URL.createObjectURL(await response.blob());
+  signal.addEventListener('abort', () => URL.revokeObjectURL(url));
+  return url;
+}
+
+/** @param {string} path @param {RequestInit} init @param {string | null} [key] */
+function request(path, init, key) {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(key ?? localStorage.getItem(TOKEN) ?? '')}` };
+  return fetch(path, { ...init, headers }).catch(lost);
+}
+
+/** @param {Response} response @param {(update: Update) => void} [onUpdate] */
+async function resultOf(response, onUpdate) {
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let partial = '';
+  let last;
+  for (let chunk; !(chunk = await reader.read().catch(lost)).done; ) {
+    const lines = chunk.value.split('\n');
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? '';
+    for (const line of lines) {
+      last = JSON.parse(line);
+      if (last.update) onUpdate?.(last.update);
+    }
+  }
+  if (last?.error) throw new Trouble(last.error);
+  return last && 'result' in last ? last.result : lost();
+}
+
+/** @param {Error} [cause] @returns {never} */
+function lost(cause) {
+  if (cause?.name === 'AbortError') throw cause;
+  throw new Trouble({ message: 'Studio has stopped answering.', remedy: 'Run `squiggle studio` again.' });
+}
