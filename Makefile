@@ -29,6 +29,8 @@ lint: .venv/.installed node_modules/.package-lock.json $(SHOP)/node_modules/.pac
 	$(BIN)/lint-imports
 	npx eslint .
 	npx tsc --project .
+	$(BIN)/python scripts/generate_studio_types.py
+	npx tsc --project src/squiggle/studio
 	npx tsc --project $(SHOP)
 
 ## Every benchmark, one after another. `make bench BENCHMARKS=flows` runs one.
