@@ -133,11 +133,9 @@ class Capture:
             self.steps[-1] = self._typing(node, last.into)
 
     def _typing(self, node: Node, into: Selector) -> steps.Type:
-        names = [_as_variable(each) for each in (node.test_id, node.label, node.placeholder) if each]
-        hidden = node.secure or is_masked(node.value or "") or node.id in self._names
-        if not (hidden or any(looks_secret(name) or _PERSONAL.search(name) for name in names)):
+        if not (node.id in self._names or holds_secret(node)):
             return steps.Type(kind="type", into=into, text=node.value or "")
-        name = self._names.get(node.id) or next(filter(None, names), "SECRET")
+        name = self._names.get(node.id) or variable_for(node)
         self._names[node.id] = name
         return steps.Type(
             kind="type", into=into, text=self.variables.setdefault(name, f"\0{name}"), secret=True
@@ -178,6 +176,19 @@ def _route_of(route: events.Route | None) -> str | None:
     if route is None:
         return None
     return route.path if route.path and not route.params and not is_masked(route.path) else route.name
+
+
+def holds_secret(node: Node) -> bool:
+    named_so = any(looks_secret(name) or _PERSONAL.search(name) for name in _names_of(node))
+    return node.secure or is_masked(node.value or "") or named_so
+
+
+def variable_for(node: Node) -> str:
+    return next(filter(None, _names_of(node)), "SECRET")
+
+
+def _names_of(node: Node) -> list[str]:
+    return [_as_variable(each) for each in (node.test_id, node.label, node.placeholder) if each]
 
 
 def _as_variable(name: str) -> str:

@@ -13,7 +13,6 @@ from squiggle.engine.handlers.driven import Driven
 from squiggle.engine.runner import Level
 from squiggle.engine.suite.isolation import undo
 from squiggle.engine.suite.station import Station
-from squiggle.engine.survey import refuse_unrunnable
 from squiggle.flow.find import find_flow
 from squiggle.flow.nodes import from_data
 from squiggle.flow.read import Reader
@@ -31,6 +30,7 @@ from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.ops.flow import read_flow, run_options
 from squiggle.ops.remember import remembered
+from squiggle.ops.stepwise import admit
 from squiggle.ops.variables import variables
 
 Command = TypeVar("Command", bound=RunInput)
@@ -151,10 +151,8 @@ class _Server:
         overrides = variables(self._given.env) if kind == "run" else None
         reader = Reader(overrides, environ=self._context.env, flows_dir=self._project.flows_dir)
         step = reader.step(from_data(request.step, request.file, request.line))
-        flow = Flow(name=Path(request.file).stem, file=request.file, steps=(step,))
-        refuse_unrunnable(flow, app.device, self._options)
-        if app.state.secrets.add(reader.secrets):
-            await app.link.configure()
+        flow = Flow(name=Path(request.file).stem, file=request.file, steps=(step,), secrets=reader.secrets)
+        await admit(app, flow, self._options)
         return flow
 
 
