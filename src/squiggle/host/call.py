@@ -14,6 +14,7 @@ from squiggle.ops.context import Context
 from squiggle.ops.operation import Input, Operation, ProjectInput
 
 if TYPE_CHECKING:
+    from squiggle.host.resident import ResidentHost
     from squiggle.project.app import Project
     from squiggle.session.workbench import Workbench
 
@@ -62,7 +63,13 @@ class Call(NamedTuple):
 
     def context(self, bench: "Workbench | None" = None, *, in_relay: bool = False) -> Context:
         return Context(
-            cwd=self.cwd, env=self.env, emit=self.emit, bench=bench, in_relay=in_relay, stop_relay=_stop_relay
+            cwd=self.cwd,
+            env=self.env,
+            emit=self.emit,
+            bench=bench,
+            in_relay=in_relay,
+            stop_relay=_stop_relay,
+            resident_host=_resident_host,
         )
 
 
@@ -73,6 +80,12 @@ def call_of(name: str, given: Input, cwd: Path, env: Mapping[str, str], emit: Em
         return call
     name, given, cwd = resolve(call.operation.run)(call.context(), given)
     return call_of(name, given, cwd, env, emit)
+
+
+def _resident_host() -> "ResidentHost":
+    from squiggle.host.resident import ResidentHost
+
+    return ResidentHost()
 
 
 def _stop_relay(project: "Project") -> bool:

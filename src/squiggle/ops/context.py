@@ -1,17 +1,28 @@
 """What a surface hands to an operation."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
 
 from squiggle.model.results import Progress, Update
-from squiggle.ops.operation import ProjectInput
+from squiggle.ops.operation import Input, ProjectInput
 
 if TYPE_CHECKING:
     from squiggle.project.app import Project
     from squiggle.session.workbench import Workbench
+
+
+class Host(Protocol):
+    async def run_operation(
+        self, name: str, given: Input, *, cwd: Path, env: Mapping[str, str], emit: Callable[[Update], None]
+    ) -> Any: ...
+
+
+def _no_host() -> AbstractAsyncContextManager[Host]:
+    raise AssertionError("the operation was not called through a host")
 
 
 class Context(Struct, frozen=True, kw_only=True):
@@ -25,6 +36,8 @@ class Context(Struct, frozen=True, kw_only=True):
     in_relay: bool = False
     # Ends the project's relay and waits until it is gone. Says whether there was one.
     stop_relay: "Callable[[Project], bool]" = lambda _project: False
+    # For an operation that runs others in a relay, which processes that it starts can then reach too.
+    resident_host: Callable[[], AbstractAsyncContextManager[Host]] = _no_host
 
     def report(self, message: str) -> None:
         self.emit(Progress(message=message))
