@@ -51,6 +51,8 @@ async def deliver(
 
     Returns why nothing was delivered, if a new try may work.
     """
+    if guard := attempt.options.guard:
+        aim = await guard.vet_action(attempt, action, aim)
     if real is None or attempt.options.delivery == "inproc":
         reply = await send(attempt, action, aim)
         if reply.outcome != "unreachable":

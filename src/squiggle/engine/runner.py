@@ -3,13 +3,14 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.guard import guarded
 from squiggle.engine.healing.healer import Healer
 from squiggle.engine.needs import why_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, Handler
@@ -114,7 +115,10 @@ class Runner:
     async def perform(self, step: S, handler: Handler[S], level: "Level") -> bool:
         result = self.begin(step, level.depth)
         start = time.perf_counter()
+        guard = self.options.guard
+        allowed = guard.seconds_left(step) if guard else None
         pause = self._last_ended + level.settings.step_delay_floor_ms / 1000 - start
+        pause = pause if allowed is None else min(pause, allowed)
         if pause > 0:
             await asyncio.sleep(pause)
         attempt = self.attempt(step, level.settings)
@@ -124,10 +128,12 @@ class Runner:
         try:
             # A step that the device or the user cuts short did not pass.
             result.status = "fail"
+            work: Awaitable[Literal["skipped"] | None]
             if self.healer and not level.optional:
-                skipped = await self.healer.perform(attempt, step, handler, result)
+                work = self.healer.perform(attempt, step, handler, result)
             else:
-                skipped = await handler(attempt, step)
+                work = handler(attempt, step)
+            skipped = await (guarded(guard, attempt, work, start) if guard else work)
             attempt.check_app()
             result.status = skipped or "pass"
         except StepFailed as error:
@@ -145,6 +151,10 @@ class Runner:
         await self._record_failure(
             result, attempt, failure, excuse=level.excuse if level.optional and not failure.fatal else None
         )
+        return False
+
+    async def refuse(self, step: Step, level: "Level", refusal: StepFailed) -> bool:
+        await self._record_failure(self.begin(step, level.depth), self.attempt(step, level.settings), refusal)
         return False
 
     async def _record_failure(
@@ -225,6 +235,11 @@ class Level:
     async def run_step(self, step: Step) -> bool:
         level = replace(self, optional=True, excuse="optional") if step.optional else self
         first, device = len(self.runner.results), self.runner.app.device
+        if guard := self.runner.options.guard:
+            try:
+                guard.admit(step)
+            except StepFailed as refusal:
+                return await self.runner.refuse(step, self, refusal)
         if step.optional and (lacks := why_unsupported(step, device.platform, device.capabilities)):
             self.runner.begin(step, self.depth).message = lacks[0]
             return True

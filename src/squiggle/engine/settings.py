@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from squiggle.engine.guard import Guard
 from squiggle.model.steps import FlowConfig, Goal, ScrollMode
 
 Delivery = Literal["inproc", "input"]
@@ -39,6 +40,8 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     needs_agent: Literal["stop", "fail"] = "stop"
     # Gets a goal that needs an agent, and how many of its saved steps worked. No `after` hook then runs.
     take_over: Callable[[Goal, int], None] | None = None
+    # Asked before each step and each action, where the steps are an agent's.
+    guard: Guard | None = None
     # Which of a suite's devices this is, from 0.
     shard: int = 0
     record: str | None = None

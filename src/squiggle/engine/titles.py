@@ -18,7 +18,7 @@ _SECRET_IN_LINKS = {"code", "key", "sig", "signature", "auth", "sid", "session"}
 _SHORTEST_CREDENTIAL = 12
 
 
-def _without_credentials(url: str) -> str:
+def without_credentials(url: str) -> str:
     def redact(found: re.Match[str]) -> str:
         name, value = found.groups()
         secret = looks_secret(name) or (
@@ -51,7 +51,7 @@ def title_of(step: steps.Step) -> str:
         case steps.Assert():
             return f"assert {format_checks(step.checks).removeprefix('{ ').removesuffix(' }')}"
         case steps.Open():
-            return format_step(replace(step, url=_without_credentials(step.url))).replace(": ", " ", 1)
+            return format_step(replace(step, url=without_credentials(step.url))).replace(": ", " ", 1)
         case (
             steps.Press() | steps.Swipe() | steps.Drag() | steps.Scroll()
             | steps.ScrollUntilVisible() | steps.AnswerAlert() | steps.Screenshot() | device.TapAt()

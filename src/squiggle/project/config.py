@@ -99,6 +99,11 @@ def load_config(path: Path, profile: str | None = None) -> Config:
     return msgspec.convert(_merged(written, written["profiles"][profile]), Config)
 
 
+def convert_settings(written: Any, shape: Any, path: Path) -> Any:
+    """Another file of settings, with the same errors."""
+    return _convert(written, shape, path, "")
+
+
 def config_schema() -> dict[str, Any]:
     schema = msgspec.json.schema(Config)
     return {
@@ -130,7 +135,7 @@ def _explain(written: Any, shape: Any, path: Path, key: str, problem: str) -> Sq
         inner: dict[str, Any] = {}
         if get_origin(bare) is dict:
             inner = dict.fromkeys(written, get_args(bare)[1])
-        elif isinstance(bare, type) and issubclass(bare, Section):
+        elif isinstance(bare, type) and issubclass(bare, Record):
             inner = {field.encode_name: field.type for field in msgspec.structs.fields(bare)}
         for name, value in written.items() if inner else ():
             dotted = f"{key}.{name}" if key else name
@@ -142,7 +147,7 @@ def _explain(written: Any, shape: Any, path: Path, key: str, problem: str) -> Sq
     remedy = _suggest(str(written), allowed["enum"]) if "enum" in allowed else allowed.get("description")
     return SquiggleError(
         f"{path}: {f'bad value for {key!r}' if key else 'not an object of settings'}: {problem}.",
-        remedy or "The schema in .squiggle/schema/config.json lists what is allowed.",
+        remedy or f"`squiggle agent schema {path.stem}` lists what is allowed.",
         code="E_CONFIG",
     )
 

@@ -14,6 +14,12 @@ def has_dialog(device: Device) -> bool:
     return isinstance(device, WebDevice) and device.dialog is not None
 
 
+def dialog_question(device: Device) -> str | None:
+    """What the open dialog asks. A plain alert asks nothing."""
+    dialog = device.dialog if isinstance(device, WebDevice) else None
+    return dialog.message if dialog and dialog.kind != "alert" else None
+
+
 async def answer_dialog(device: Device, *, accept: bool) -> None:
     assert isinstance(device, WebDevice)
     await device.answer_dialog(accept)

@@ -21,7 +21,7 @@ from squiggle.engine.scrolling import AXES, SLACK, listing_of, reveal, scroll_li
 from squiggle.match.sight import Sight
 from squiggle.model import steps, wire
 from squiggle.model.events import ROOT, Node, Point
-from squiggle.session.dialogs import answer_dialog, has_dialog
+from squiggle.session.dialogs import answer_dialog, dialog_question, has_dialog
 
 _SWIPE_SHARE = 0.45
 _FINGER: dict[steps.Direction, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -78,6 +78,9 @@ async def answer_alert(attempt: Attempt, step: steps.AnswerAlert) -> None:
     if has_dialog(attempt.app.device):
         if step.button not in ("OK", "Cancel"):
             raise StepFailed("the browser's dialog has only the buttons OK and Cancel")
+        guard, question = attempt.options.guard, dialog_question(attempt.app.device)
+        if guard and question and step.button == "OK":
+            guard.vet_dialog(question)
         await answer_dialog(attempt.app.device, accept=step.button == "OK")
         await attempt.observe(lambda _: None, wire.Probe(0))
         return

@@ -133,6 +133,8 @@ async def tap_native(attempt: Attempt, selector: Selector, target: Target, tap: 
     if not isinstance(again, Target) or again.box.rect != target.box.rect:
         return "the native view is still moving"
     assert point and ui
+    if guard := attempt.options.guard:
+        guard.vet_native(again.node, before.sight.graph)
     what, graph = locate(again.node.id, before.sight.graph), attempt.app.state.graph
     strays: list[str] = []
 

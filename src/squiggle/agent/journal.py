@@ -1,0 +1,117 @@
+"""The journal's file: one line of JSON for each entry, only ever appended to."""
+
+import fcntl
+import os
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+import msgspec
+from msgspec.structs import replace
+
+from squiggle.model.agent import JOURNAL_VERSION, JournalEntry
+from squiggle.model.errors import SquiggleError
+from squiggle.project.app import LOCAL_DIR, Project
+
+_FILE = "journal.jsonl"
+_TAIL_BYTES = 8192
+
+
+class _Header(msgspec.Struct):
+    """What every version of an entry has."""
+
+    version: int
+    id: int
+
+
+_headers = msgspec.json.Decoder(_Header)
+_entries = msgspec.json.Decoder(JournalEntry)
+
+
+@dataclass
+class Reading:
+    # Oldest first.
+    entries: list[JournalEntry] = field(default_factory=list)
+    # Lines that a crash or an editor left unreadable.
+    damaged: int = 0
+    # Where to read on from.
+    offset: int = 0
+
+
+class Journal:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.path = project.dir / LOCAL_DIR / _FILE
+
+    def append(self, entry: JournalEntry) -> JournalEntry:
+        """Returns it with its id. `entries.entry_for` makes one that holds no secret."""
+        try:
+            with (self._project.local_dir / _FILE).open("a+b", buffering=0) as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                last_id, is_torn = _ending(file)
+                now = datetime.now(UTC).isoformat(timespec="milliseconds")
+                entry = replace(entry, id=last_id + 1, at=now)
+                line = b"\n" * is_torn + msgspec.json.encode(entry) + b"\n"
+                while line:
+                    line = line[file.write(line) :]
+        except OSError as error:
+            raise SquiggleError(
+                f"Cannot write {self.path}: {error.strerror}.",
+                "Check the folder's permissions and the free space.",
+            ) from error
+        return entry
+
+    def read(self, offset: int = 0) -> Reading:
+        """A last line with no end is still being written, and is left for the next reading."""
+        try:
+            with self.path.open("rb") as file:
+                # It was deleted and begun again.
+                offset = offset if offset <= os.fstat(file.fileno()).st_size else 0
+                file.seek(offset)
+                whole, end, _ = file.read().rpartition(b"\n")
+        except FileNotFoundError:
+            return Reading()
+        except OSError as error:
+            raise SquiggleError(
+                f"Cannot read {self.path}: {error.strerror}.", "Check its permissions."
+            ) from error
+        reading = Reading(offset=offset + len(whole) + len(end))
+        for line in filter(bytes.strip, whole.split(b"\n")):
+            if entry := self._decoded(line):
+                reading.entries.append(entry)
+            else:
+                reading.damaged += 1
+        return reading
+
+    def _decoded(self, line: bytes) -> JournalEntry | None:
+        try:
+            entry = _entries.decode(line)
+            version = entry.version
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            header = _header(line)
+            entry, version = None, header.version if header else 0
+        if version > JOURNAL_VERSION:
+            raise SquiggleError(
+                f"{self.path} has entries of version {version}, and this Squiggle reads {JOURNAL_VERSION}.",
+                "Upgrade Squiggle, or move the file away.",
+            )
+        return entry
+
+
+def _header(line: bytes) -> _Header | None:
+    try:
+        return _headers.decode(line)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def _ending(file: BinaryIO) -> tuple[int, bool]:
+    """The last id, and whether the last line lacks its end."""
+    size, length = file.seek(0, os.SEEK_END), _TAIL_BYTES
+    while True:
+        file.seek(max(0, size - length))
+        tail = file.read()
+        header = next(filter(None, map(_header, reversed(tail.split(b"\n")))), None)
+        if header or length >= size:
+            return header.id if header else 0, not tail.endswith(b"\n") and size > 0
+        length *= 8
