@@ -5,7 +5,10 @@ const { optIn } = require('./opt-in');
 
 optIn();
 
-module.exports = appConfig('opted-in').then((config) => {
+// Expo writes these into a production file's code, and Metro's cache does not know. Squiggle's own is for development.
+const inlined = Object.entries(process.env).filter(([name]) => /^EXPO_PUBLIC_(?!SQUIGGLE_)/.test(name));
+
+module.exports = appConfig(['opted-in', ...inlined.sort()].join(':')).then((config) => {
   const own = config.resolver?.resolveRequest;
   const resolveRequest = (context, request, platform) =>
     (own ?? context.resolveRequest)(

@@ -12,7 +12,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from squiggle.model.events import Log
+from squiggle.store.recordings import Recording
 from support.apps import ROOT, copy_shop
+from support.running import shop_copy
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +71,17 @@ def test_an_interrupted_start_leaves_no_process(shop, command):
     assert family
     assert survivors(family) == []
     assert answer(shop, "down") == {"wasRunning": False}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", ["development", "production"])
+def test_a_run_gets_the_bundle_of_its_own_variables(build):
+    with shop_copy(traps=False, up=False) as app:
+        entry = app.root / "index.ts"
+        entry.write_text(f"{entry.read_text()}\nconsole.log(`stage ${{process.env.EXPO_PUBLIC_STAGE}}`);\n")
+        app.json("up", "--build", build, env={"EXPO_PUBLIC_STAGE": "one"})
+        for stage in ("one", "two"):
+            flow = app.write_flow("- launch")
+            run = app.json("flow", flow, "--build", build, env={"EXPO_PUBLIC_STAGE": stage})
+            logged = [each.text for each in Recording(app.root / run["recording"]) if isinstance(each, Log)]
+            assert f"stage {stage}" in logged

@@ -40,12 +40,13 @@ class Benches:
     @asynccontextmanager
     async def use(self, project: "Project", env: Mapping[str, str]) -> "AsyncIterator[Workbench]":
         """One that was made under other settings is replaced, so that no run gets a stale viewport."""
+        from squiggle.project.build_variables import build_variables
         from squiggle.session.workbench import Workbench
 
         root = project.root
         settings = {
             key: value for key, value in asdict(project.config).items() if key not in _READ_BY_EACH_RUN
-        }
+        } | {"variables": build_variables(root, env)}
         async with self._changing:
             if (
                 root in self._kept
@@ -54,7 +55,7 @@ class Benches:
             ):
                 raise DeviceError(
                     "Another run is using the app with other settings.",
-                    "Wait for it to end, or use the same config and profile.",
+                    "Wait for it to end, or use the same config, profile and EXPO_PUBLIC_ variables.",
                     code="E_DEVICE_BUSY",
                 )
             if root not in self._kept:
