@@ -53,7 +53,7 @@ async def use_by_hand(context, project):
 
         def centre_of(test_id, sight):
             node = next(each for each in app.state.graph.walk() if each.test_id == test_id)
-            x, y, width, height = app.state.boxes[node.id].rect
+            x, y, width, height = next(box.rect for box in app.state.layout.boxes if box.node == node.id)
             return x + width / 2, y + height / 2
 
         for test_id in ("quantity-plus", "wish"):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from squiggle.folds.graph import Graph
 from squiggle.folds.values import changed
 from squiggle.model import events
-from squiggle.model.events import AnyEvent, Box, Change, Event
+from squiggle.model.events import AnyEvent, Change, Event
 from squiggle.model.secrets import Secrets
 
 MOST_REQUESTS = 20_000
@@ -63,10 +63,6 @@ class AppState:
     def components(self) -> set[str]:
         """Those that this life of the app, or this run, has rendered."""
         return self._seen_since_attach | self._seen_in_run
-
-    @property
-    def boxes(self) -> dict[int, Box]:
-        return {box.node: box for box in self.layout.boxes} if self.layout else {}
 
     def apply(self, event: Event) -> None:
         if fold := _FOLDS.get(type(event)):
