@@ -50,9 +50,21 @@ def _handles(node: Node, sight: Sight) -> Iterator[Selector]:
 
 def outline(sight: Sight) -> Screen:
     """`sight` holds a whole layout. Where it does not, all that is mounted is listed."""
-    graph, route = sight.graph, sight.state.route
+    route = sight.state.route
+    items, out_of_view = listed(sight)
+    return Screen(
+        route=route.name if route else None,
+        path=route.path if route else None,
+        items=[item for _, item in items],
+        out_of_view=out_of_view,
+    )
+
+
+def listed(sight: Sight) -> tuple[list[tuple[Node, ScreenItem]], int]:
+    """An outline's items, each with its node, and how many texts and controls are out of view."""
+    graph = sight.graph
     measured = sight.layout is not None and sight.layout.whole
-    items: list[ScreenItem] = []
+    items: list[tuple[Node, ScreenItem]] = []
     out_of_view = 0
     depths = {ROOT: 0}
     # Texts that their control, or the Text around them, already shows.
@@ -69,14 +81,9 @@ def outline(sight: Sight) -> Screen:
         if measured and not sight.sees(node):
             out_of_view += is_control(node) or readable
         elif is_control(node) or node.id not in spoken:
-            items.append(_item(node, depth, sight, measured))
+            items.append((node, _item(node, depth, sight, measured)))
             depths[node.id] += 1
-    return Screen(
-        route=route.name if route else None,
-        path=route.path if route else None,
-        items=items,
-        out_of_view=out_of_view,
-    )
+    return items, out_of_view
 
 
 def _is_leaf_control(node: Node, sight: Sight) -> bool:

@@ -39,9 +39,8 @@ class Memo:
         # One bad round of --repeat is enough.
         if result.status not in ("pass", "flaky"):
             self._failed.add(result.file)
-        pass_ms = result.duration_ms if result.status == "pass" else None
         with suppress(SquiggleError):
-            self._history.note_flow(result.file, failed=result.file in self._failed, pass_ms=pass_ms)
+            self._history.note_flow(result, failed=result.file in self._failed)
 
     def ended(
         self, run_id: str, status: str, ran: Iterable[tuple[Flow, RunResult]], secrets: Sequence[str]

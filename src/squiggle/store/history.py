@@ -9,12 +9,14 @@ import msgspec
 
 from squiggle.model.errors import SquiggleError
 from squiggle.model.history import PastRun
+from squiggle.model.results import RunResult
 
 KEPT = 500
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY AUTOINCREMENT, run_id TEXT, entry BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS flows (file BLOB PRIMARY KEY, failed INTEGER NOT NULL, pass_ms REAL);
+CREATE TABLE IF NOT EXISTS last_runs (file BLOB PRIMARY KEY, run_id TEXT, status TEXT NOT NULL);
 """
 
 
@@ -44,8 +46,10 @@ class History:
                 for number, entry in db.execute("SELECT id, entry FROM runs ORDER BY id DESC")
             ]
 
-    def note_flow(self, file: str, *, failed: bool, pass_ms: float | None) -> None:
+    def note_flow(self, result: RunResult, *, failed: bool) -> None:
+        file, pass_ms = result.file, result.duration_ms if result.status == "pass" else None
         with self._open() as db:
+            db.execute("REPLACE INTO last_runs VALUES (?, ?, ?)", [file, result.run_id, result.status])
             db.execute(
                 "INSERT INTO flows VALUES (?, ?, ?) ON CONFLICT DO UPDATE "
                 "SET failed = excluded.failed, pass_ms = coalesce(excluded.pass_ms, pass_ms)",
@@ -55,6 +59,11 @@ class History:
     def failed_flows(self) -> set[str]:
         with self._open() as db:
             return {file for (file,) in db.execute("SELECT file FROM flows WHERE failed")}
+
+    def last_runs(self) -> dict[str, tuple[str | None, str]]:
+        """The id and the status of each flow's last run, by its file. One that could not start has no id."""
+        with self._open() as db:
+            return {file: (run_id, status) for file, run_id, status in db.execute("SELECT * FROM last_runs")}
 
     def durations(self) -> Mapping[str, float]:
         """Of each flow's last pass."""

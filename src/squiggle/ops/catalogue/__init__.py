@@ -19,9 +19,14 @@ def operations() -> dict[str, Operation]:
 
 
 def operation_named(name: str) -> Operation:
-    """Also finds the one behind the Python API, which is no command."""
+    """Also finds those behind the Python API and Studio, which are no commands."""
     if name in operations():
         return operations()[name]
     from squiggle.ops.catalogue._python import SERVE
 
-    return {SERVE.name: SERVE}[name]
+    if name == SERVE.name:
+        return SERVE
+    from squiggle.ops.catalogue._studio import UNLISTED
+    from squiggle.ops.catalogue._viewer import READ_REEL
+
+    return {operation.name: operation for operation in (*UNLISTED, READ_REEL)}[name]

@@ -1,4 +1,4 @@
-"""Studio, and what only its pages ask for."""
+"""Opening Studio."""
 
 from typing import Annotated, Literal
 

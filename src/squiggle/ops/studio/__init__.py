@@ -1,0 +1,1 @@
+"""What only Studio asks for."""
