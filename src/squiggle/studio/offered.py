@@ -7,14 +7,21 @@ _POPULATION = ("who", "since", "limit")
 
 OFFERED: dict[str, tuple[str, ...]] = {
     # Live
-    "up": (),
+    "mirror": ("trail",),
+    "app act": ("steps", "trail", "byHand"),
+    "app save": ("name", "steps", "trail", "byHand"),
     # Flows
+    "list flows": (),
+    "show flow": ("file",),
     "flow": ("flow",),
-    "flows": ("paths",),
+    "flows": (),
     # Recording
-    "replay": ("recording", "at", "start", "limit"),
-    "diff": ("recording", "other", "cohort", "journey"),
+    "recordings": ("limit",),
+    "reel": ("recording", "detailed"),
+    "diff": ("recording", "other", "journey"),
     # Performance
+    "trend": ("limit",),
+    "cards": ("limit",),
     "perf sql": ("query", "limit"),
     "perf saved": ("name", "sql", "force", "delete"),
     "perf report": ("run", "limit"),

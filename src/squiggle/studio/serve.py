@@ -25,12 +25,15 @@ WEB = Path(__file__).with_name("web")
 
 async def serve(context: Context, given: OpenStudio) -> StudioClosed:
     project = context.project(given)
+    if given.app:
+        # Pages name files from the app's folder, so operations run there.
+        given.app = str(context.cwd / given.app)
     with _listen(given.port) as listener:
         access = Access(listener.getsockname()[1])
         async with ResidentHost() as host:
 
             async def run(name: str, sent: Input, emit: Emit) -> Any:
-                return await host.run_operation(name, sent, cwd=context.cwd, env=context.env, emit=emit)
+                return await host.run_operation(name, sent, cwd=project.root, env=context.env, emit=emit)
 
             application = _application(access, Api(project, given, access.token, run))
             # Calls that stream have no end to wait for.

@@ -4,7 +4,7 @@ from squiggle.model.base import Record
 from squiggle.model.events import Rect
 from squiggle.model.results import RunResult, Update
 from squiggle.model.screen import ScreenItem
-from squiggle.ops.catalogue.options import DeviceInput
+from squiggle.ops.catalogue.acting import TrailInput
 from squiggle.ops.operation import Operation, ProjectInput
 
 
@@ -18,7 +18,7 @@ class ShowFlow(ProjectInput, kw_only=True):
     file: str
 
 
-class Mirror(DeviceInput, kw_only=True):
+class Mirror(TrailInput, kw_only=True):
     """Send the screen's picture and its graph whenever they change, until it is stopped."""
 
 
@@ -62,6 +62,8 @@ class Mirrored(Update, tag="mirror.screen", kw_only=True):
     items: list[PlacedItem]
     out_of_view: int
     png: bytes
+    # What `app save` would write.
+    trail: list[str]
 
 
 UNLISTED = tuple(

@@ -12,11 +12,12 @@ from squiggle.match.sight import Sight
 from squiggle.model.errors import DeviceError
 from squiggle.model.events import Node
 from squiggle.model.screen import ScreenItem
+from squiggle.ops.acting.trail import trail_of
 from squiggle.ops.catalogue._studio import Mirror, Mirrored, PlacedItem
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 
-# An image that loads or a transition that ends sends no event, so a still screen is looked at ever less often.
+# An image that loads or a transition that ends sends no event, so it keeps looking, ever less often.
 _SHORTEST_PAUSE_S = 0.05
 _LONGEST_PAUSE_S = 2.0
 _PICTURE_TRIES = 3
@@ -29,9 +30,9 @@ async def mirror(context: Context, given: Mirror) -> None:
         last, pause, failures = None, _SHORTEST_PAUSE_S, 0
         while True:
             with_picture = await app.look(_read)
-            seen = app.link.changes
+            seen, trail = app.link.changes, trail_of(app, given.trail)
             try:
-                screen, failures = with_picture(png=await app.device.screenshot()), 0
+                screen, failures = with_picture(png=await app.device.screenshot(), trail=trail.lines(app)), 0
             except DeviceError:
                 # A page that is being replaced has no picture.
                 failures += 1

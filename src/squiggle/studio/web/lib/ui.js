@@ -293,3 +293,8 @@ export function listbox(label, draw, choose) {
     pick: (item) => pick(items.indexOf(item)),
   };
 }
+
+/** A small bar beside a number. @param {number} share From 0 to 1. */
+export function meter(share) {
+  return h('span', { class: 'meter', 'aria-hidden': true }, h('i', { style: { width: `${share * 100}%` } }));
+}

@@ -1,0 +1,139 @@
+// Live: the device's screen beside its graph.
+
+import { call } from '../../lib/api.js';
+import { fill, h, isTyping } from '../../lib/dom.js';
+import * as ui from '../../lib/ui.js';
+import { graphRow, inspector } from './inspector.js';
+import { phone } from './phone.js';
+import { TRAIL, trailPanel } from './trail.js';
+
+/** @import { Mirrored, PlacedItem, Update } from 'squiggle/operations' */
+/** @import { Visit } from '../../lib/router.js' */
+
+/** @param {HTMLElement} root @param {Visit} visit */
+export function mount(root, { params, signal, remember }) {
+  /** @type {Mirrored | null} */
+  let screen = null;
+  /** @type {{ pointed?: number, chosen?: number }} */
+  const nodes = {};
+  let mode = params.get('mode') === 'inspect' ? 'inspect' : 'use';
+  let inspected = '';
+
+  const { element: trail, act, resume } = trailPanel();
+  const device = phone(point, press);
+  const graph = ui.listbox('The graph of the screen', graphRow, choose);
+  const stage = h('div', { class: 'live-stage' });
+  const details = h('div');
+  const route = h('code');
+  const outOfView = h('span', { class: 'muted small' });
+  const itemOf = (/** @type {number | undefined} */ node) => screen?.items.find((item) => item.node === node);
+
+  function inspect() {
+    // What is being typed must not be lost to a passing pointer.
+    const typing = details.contains(document.activeElement) && document.activeElement?.matches('input');
+    const item = (!typing && itemOf(nodes.pointed)) || itemOf(nodes.chosen);
+    device.highlight(itemOf(nodes.pointed) ?? item);
+    const wanted = JSON.stringify(item ?? null);
+    if (wanted === inspected) return;
+    const draft = inspected && JSON.parse(inspected)?.node === item?.node && details.querySelector('input')?.value;
+    inspected = wanted;
+    fill(details, inspector(item, act));
+    const field = details.querySelector('input');
+    if (field && draft) field.value = draft;
+    if (typing) field?.focus();
+  }
+
+  /** @param {PlacedItem | null} item */
+  function point(item) {
+    nodes.pointed = item?.node;
+    inspect();
+  }
+
+  /** @param {PlacedItem} item */
+  function choose(item) {
+    nodes.chosen = item.node;
+    point(null);
+  }
+
+  /** @param {PlacedItem} pressed */
+  function press(pressed) {
+    const item = itemOf(pressed.node);
+    if (!item) return;
+    graph.pick(item);
+    if (mode === 'use') use(item);
+  }
+
+  /** @param {PlacedItem | undefined} item */
+  function use(item) {
+    if (item?.editable) details.querySelector('input')?.focus();
+    else if (item?.pressable && item.selector) act(`tap: ${item.selector}`);
+  }
+
+  /** @param {Update} update */
+  function onUpdate(update) {
+    if (update.event === 'progress' && !screen) fill(stage, ui.loading(update.message));
+    if (update.event !== 'mirror.screen') return;
+    if (!screen) resume(update.trail);
+    const sameItems = JSON.stringify(update.items) === JSON.stringify(screen?.items);
+    screen = sameItems && screen ? { ...update, items: screen.items } : update;
+    device.show(screen);
+    if (!device.element.isConnected) fill(stage, device.element);
+    if (!sameItems) graph.show(screen.items, itemOf(nodes.chosen));
+    fill(route, screen.route);
+    fill(outOfView, screen.outOfView > 0 && `${screen.outOfView} more out of view`);
+    inspect();
+  }
+
+  let watching = new AbortController();
+  // Looking costs the app time, so a tab that nobody sees does not look.
+  function watch() {
+    watching.abort();
+    if (document.hidden) return;
+    watching = new AbortController();
+    if (!screen) fill(stage, ui.loading('Starting the app'));
+    call('mirror', { trail: TRAIL }, { signal: AbortSignal.any([signal, watching.signal]), onUpdate }).catch((error) => {
+      if (error.name === 'AbortError') return;
+      screen = null;
+      graph.show([]);
+      inspect();
+      fill(stage, ui.errorBox(error, watch));
+    });
+  }
+
+  document.addEventListener('visibilitychange', watch, { signal });
+  graph.element.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || isTyping(event)) return;
+    event.preventDefault();
+    use(itemOf(nodes.chosen));
+  });
+  graph.element.addEventListener('pointermove', ({ target }) => {
+    const row = /** @type {Element} */ (target).closest('[role=option]')?.querySelector('[data-node]');
+    point(itemOf(Number(row?.getAttribute('data-node'))) ?? null);
+  });
+  graph.element.addEventListener('pointerleave', () => point(null));
+
+  const modes = ui.segmented('What a click does', [['use', 'Use'], ['inspect', 'Inspect']], mode, (chosen) => {
+    remember({ mode: (mode = chosen) });
+  });
+  const keys = h(
+    'div',
+    { class: 'row live-keys' },
+    ui.button('Back', () => act('back'), { icon: 'back' }),
+    ui.button('Scroll up', () => act('scroll: { direction: up }'), { icon: 'up', iconOnly: true }),
+    ui.button('Scroll down', () => act('scroll: { direction: down }'), { icon: 'down', iconOnly: true }),
+    ui.button('Restart', () => act('launch'), { icon: 'refresh' }),
+  );
+  fill(
+    root,
+    ui.pageHeader('Live', 'Point at a control for its selector. Tap and type, then save it as a flow.', modes),
+    h(
+      'div',
+      { class: 'live-layout' },
+      h('div', { class: 'stack' }, stage, keys),
+      ui.panel({ title: 'Graph', about: route, actions: outOfView, flush: true, class: 'live-graph' }, graph.element),
+      h('div', { class: 'stack' }, ui.panel({ title: 'Control', class: 'live-inspector' }, details), trail),
+    ),
+  );
+  inspect();
+  watch();
+}

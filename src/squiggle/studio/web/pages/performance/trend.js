@@ -1,0 +1,85 @@
+import { call } from '../../lib/api.js';
+import { chart, label } from '../../lib/chart.js';
+import { fill, h } from '../../lib/dom.js';
+import { count, duration, number, when } from '../../lib/format.js';
+import { colour } from '../../lib/theme.js';
+import { emptyState, load, panel, select } from '../../lib/ui.js';
+
+/** @import { Benchmark } from 'squiggle/operations' */
+/** @import { Visit } from '../../lib/router.js' */
+
+const MOST = 500;
+const METRICS = /** @type {const} */ ([
+  ['flowMs', 'Flow time', ' ms'],
+  ['startupMs', 'Startup', ' ms'],
+  ['rendersPerInteraction', 'Renders per interaction', ''],
+  ['droppedFrames', 'Dropped frames', ''],
+  ['memoryGrowthMb', 'Memory growth', ' MB'],
+]);
+
+/** @param {Visit} visit */
+export function trendPanel({ params, signal, remember }) {
+  const about = h('span');
+  const actions = h('div', { class: 'row' });
+  const body = load(h('div'), async () => {
+    const { benchmarks, total } = await call('trend', { limit: MOST }, { signal });
+    if (!total) {
+      return emptyState({ title: 'No benchmarks yet', body: 'Each one adds a point to its flow’s line.', command: 'squiggle bench FLOW' });
+    }
+    const drawn = h('div');
+    /** @param {string | null} key */
+    const show = (key) => fill(drawn, trendChart(benchmarks, METRICS.find(([each]) => each === key) ?? METRICS[0]));
+    const metrics = select('What to plot', METRICS.map(([key, title]) => [key, title]), params.get('metric') ?? '', (metric) => {
+      remember({ metric });
+      show(metric);
+    });
+    fill(about, total > MOST ? `The last ${MOST} of ${number(total)}` : count(total, 'benchmark'));
+    fill(actions, metrics);
+    show(params.get('metric'));
+    return drawn;
+  });
+  return panel({ title: 'Benchmarks', about, actions, class: 'trend' }, body);
+}
+
+/** @param {Benchmark[]} benchmarks @param {typeof METRICS[number]} metric */
+function trendChart(benchmarks, [key, title, unit]) {
+  if (benchmarks.every((each) => each.recorded[key] === null)) {
+    return emptyState({ title: 'Not measured', body: 'None of these benchmarks measured that.' });
+  }
+  // Only benchmarks of one file, device and flags can be compared.
+  /** @type {Map<string, Benchmark[]>} */
+  const lines = new Map();
+  for (const each of benchmarks) {
+    const line = JSON.stringify([each.file, each.device, each.flags]);
+    lines.set(line, [...(lines.get(line) ?? []), each]);
+  }
+  /** @param {Benchmark} each */
+  const nameOf = (each) => [each.flow, each.device, ...each.flags].join(' · ');
+  /** @param {Benchmark[]} points */
+  const trace = (points) => ({
+    type: 'scatter',
+    // Plotly has no time zones, so it is given the local time as if it were UTC.
+    x: points.map(({ at }) => Date.parse(at) - new Date(at).getTimezoneOffset() * 60_000),
+    y: points.map((each) => each.recorded[key]),
+    hoverinfo: 'text',
+    hovertext: points.map((each) => {
+      const value = unit === ' ms' ? duration(each.recorded[key]) : `${number(each.recorded[key])}${unit}`;
+      const rows = [`${nameOf(each)}: ${value}`, `${when(each.at)}  ${each.commit ?? ''}`, each.recorded.failure];
+      return rows.flatMap((row) => (row ? label(row, 90) : [])).join('<br>');
+    }),
+  });
+  const failed = benchmarks.filter((each) => each.status === 'fail');
+  return chart(`${title} of each benchmark over time`, 240, () => ({
+    data: [
+      ...[...lines.values()].map((line) => ({
+        ...trace(line.filter((each) => each.status === 'pass')),
+        name: label(nameOf(line[0])),
+        mode: 'lines+markers',
+        line: { width: 2 },
+        marker: { size: 6 },
+      })),
+      { ...trace(failed), name: 'Failed', mode: 'markers', marker: { symbol: 'x', size: 9, color: colour('bad') } },
+    ],
+    layout: { showlegend: true, xaxis: { type: 'date', nticks: 8 }, yaxis: { rangemode: 'tozero', ticksuffix: unit, nticks: 5 } },
+  }));
+}
