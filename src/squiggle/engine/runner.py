@@ -270,6 +270,6 @@ class Level:
                 return False
             begin()
         passed = await level.run_steps(flow.steps)
-        if self.runner.needs_agent and self.runner.options.take_over:
+        if self.runner.needs_agent and self.runner.options.on_goal:
             return False
         return await level.run_steps(flow.after) and passed

@@ -38,8 +38,9 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     in_ci: bool = False
     update_screenshots: bool = False
     needs_agent: Literal["stop", "fail"] = "stop"
-    # Gets a goal that needs an agent, and how many of its saved steps worked. No `after` hook then runs.
-    take_over: Callable[[Goal, int], None] | None = None
+    # For an agent that takes over. It gets each goal, with None if that was reached, or else with how many
+    # of its saved steps worked. The app then stays as it is: no `after` hook runs.
+    on_goal: Callable[[Goal, int | None], None] | None = None
     # Asked before each step and each action, where the steps are an agent's.
     guard: Guard | None = None
     # Which of a suite's devices this is, from 0.

@@ -35,7 +35,7 @@ class Capture:
         self._earlier_offsets: dict[int, float] = {}
         self._layout = state.layout
         self._epoch = state.attached.epoch if state.attached else None
-        self._routes = [route] if (route := _route_of(state.route)) else []
+        self._routes = [route] if (route := route_of(state.route)) else []
         self._asserted: str | None = None
         self._acted_at = 0.0
         self._navigated = True
@@ -75,7 +75,7 @@ class Capture:
             self.steps.append(steps.Assert(kind="assert", checks=(steps.RouteIs(route=self._asserted),)))
 
     def _arrive(self, event: events.Route) -> None:
-        route = _route_of(event)
+        route = route_of(event)
         if route is None or self._routes[-1:] == [route]:
             return
         returned = self._routes[-2:-1] == [route]
@@ -171,7 +171,7 @@ class Capture:
         return best_selector(node, Sight(state, self._layout)) or anywhere
 
 
-def _route_of(route: events.Route | None) -> str | None:
+def route_of(route: events.Route | None) -> str | None:
     """A path that holds an order's number would differ in the next run."""
     if route is None:
         return None

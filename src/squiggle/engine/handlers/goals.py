@@ -42,14 +42,16 @@ async def pursue(level: Level, goal: Goal) -> bool:
             ) from None
 
     if await level.perform(goal, judge):
+        if runner.options.on_goal:
+            runner.options.on_goal(goal, None)
         return True
     result = runner.results[-1]
     if result.status == "fail" and not broke:
         result.notes.append("an agent can take over here: see `squiggle explain 6`")
         if runner.options.needs_agent != "fail":
             result.status, runner.needs_agent = "needs-agent", True
-        if runner.options.take_over:
-            runner.options.take_over(goal, done)
+        if runner.options.on_goal:
+            runner.options.on_goal(goal, done)
     return False
 
 
