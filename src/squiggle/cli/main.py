@@ -55,6 +55,12 @@ def _dispatch(args: list[str]) -> int:
     # Imported here, so that Ctrl-C during the imports is handled too. They make no garbage, and
     # searching them for it, now and again at exit, would take a tenth of a short command's time.
     gc.disable()
+    if args[:1] == ["__complete"]:
+        from squiggle.cli.complete import answer
+
+        print(answer(args[1], args[2:]))
+        return ExitCode.OK
+
     import click
 
     from squiggle.cli.tree import command_tree

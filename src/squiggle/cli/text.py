@@ -67,5 +67,14 @@ def duration(milliseconds: float | None) -> str:
     return f"{minutes} m {seconds:02} s"
 
 
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 100_000 else f"{size / 1e3:,.0f} kB"
+
+
+def size(amount: int, sign: str = "") -> str:
+    text = f"{abs(amount):,} B" if abs(amount) < 1000 else megabytes(abs(amount))
+    return ("-" if amount < 0 else sign) + text
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

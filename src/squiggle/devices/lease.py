@@ -35,9 +35,13 @@ def lease(key: str, purpose: str = "a run") -> Iterator[None]:
             file.truncate(0)
 
 
-def _folder() -> Path:
+def lease_folder() -> Path:
     # Not $TMPDIR or $HOME, on which a terminal, an editor and a CI job may disagree.
-    folder = Path(f"/tmp/squiggle-leases-{os.getuid()}")
+    return Path(f"/tmp/squiggle-leases-{os.getuid()}")
+
+
+def _folder() -> Path:
+    folder = lease_folder()
     folder.mkdir(mode=0o700, exist_ok=True)
     status = folder.lstat()
     if status.st_uid != os.getuid() or not stat.S_ISDIR(status.st_mode):

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from squiggle.flow.document import read_flow
-from squiggle.flow.nodes import Pairs, Scalar
 from squiggle.flow.problems import FileError, did_you_mean
 from squiggle.model.errors import SquiggleError
 
@@ -67,6 +65,10 @@ def _composed(name: str) -> str:
 
 
 def _declared_name(path: Path) -> str | None:
+    # Imported here, so that tab completion lists flows without the YAML parser.
+    from squiggle.flow.document import read_flow
+    from squiggle.flow.nodes import Pairs, Scalar
+
     try:
         documents = read_flow(path)
     except FileError:

@@ -34,7 +34,9 @@ class AsyncHost:
     ) -> Any:
         """Every failure is a SquiggleError. A cancelled call ends once the device is free."""
         try:
-            return await self._run(call_of(name, given, cwd, env, emit))
+            call = call_of(name, given, cwd, env, emit)
+            with call.terms():
+                return await self._run(call)
         except SquiggleError:
             raise
         except Exception as fault:

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from squiggle import LICENSE_PUBLIC_KEY, TELEMETRY_ENDPOINT
 from squiggle.model.durations import parse_duration
 from squiggle.model.errors import ExitCode, SquiggleError
 from squiggle.model.results import Update
@@ -60,6 +62,14 @@ class Call(NamedTuple):
     def project(self) -> "Project":
         assert isinstance(self.given, ProjectInput), "a live operation's input names a project"
         return self.context().project(self.given)
+
+    def terms(self) -> AbstractContextManager[None]:
+        """The licence check and the telemetry of a build that has either."""
+        if not (LICENSE_PUBLIC_KEY or TELEMETRY_ENDPOINT):
+            return nullcontext()
+        from squiggle.host.terms import applied
+
+        return applied(self)
 
     def context(self, bench: "Workbench | None" = None, *, in_relay: bool = False) -> Context:
         return Context(

@@ -6,15 +6,21 @@ from inspect import iscoroutinefunction
 from pathlib import Path
 from typing import Any
 
-from squiggle.host.call import Emit, call_of, resolve
+from squiggle.host.call import Call, Emit, call_of, resolve
 from squiggle.ops.operation import Input
 
 
 def run_operation(
     name: str, given: Input, *, cwd: Path, env: Mapping[str, str], emit: Emit = lambda _update: None
 ) -> Any:
-    """Return the operation's result. Each way of running is imported only once it is the one taken."""
+    """Return the operation's result."""
     call = call_of(name, given, cwd, env, emit)
+    with call.terms():
+        return _run(call)
+
+
+def _run(call: Call) -> Any:
+    """Each way of running is imported only once it is the one taken."""
     project = None
     if call.operation.live:
         from squiggle.host.client import NoRelay, RelayCall

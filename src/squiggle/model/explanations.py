@@ -190,6 +190,26 @@ ERRORS = {
         "A profile, snapshot, map or report cannot be read",
         "The file is cut short, damaged or of another kind. The message says which.",
     ),
+    "E_LICENSE_REQUIRED": Entry(
+        ExitCode.LICENSE,
+        "This build needs a licence",
+        "Its distributor enforces licences, and no key or trial was found. The default build never needs one. "
+        "In CI, set SQUIGGLE_LICENSE_TOKEN to the key.",
+        ("squiggle license", "squiggle activate --trial"),
+    ),
+    "E_LICENSE_EXPIRED": Entry(
+        ExitCode.LICENSE,
+        "The licence or the trial has ended",
+        "Get a new key from this build's distributor, and give it to `squiggle activate`. "
+        "SQUIGGLE_LICENSE_TOKEN, if set, overrides the stored key. The default build never expires.",
+        ("squiggle license",),
+    ),
+    "E_UPDATE": Entry(
+        ExitCode.USAGE,
+        "Squiggle could not update itself",
+        "It updates only from the repository, index or folder that it came from, with pipx, uv or pip.",
+        ("squiggle update --check",),
+    ),
     "E_SYSTEM": Entry(
         ExitCode.USAGE,
         "The operating system refused",

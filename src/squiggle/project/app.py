@@ -64,9 +64,10 @@ def load_project(cwd: Path, app_dir: str | None = None, profile: str | None = No
 def find_root(cwd: Path, app_dir: str | None = None) -> Path:
     start = named_folder(cwd, app_dir)
     for folder in (start,) if app_dir else (start, *start.parents):
-        # The home folder has a .squiggle/ of its own, which is no app's.
+        # The home folder has a .squiggle/ of its own, which is no app's, and often a stray package.json.
         if (folder / PROJECT_DIR).is_dir() and (
-            (folder / PROJECT_DIR / CONFIG_FILE).exists() or (folder / "package.json").exists()
+            (folder / PROJECT_DIR / CONFIG_FILE).exists()
+            or ((folder / "package.json").exists() and folder != Path.home().resolve())
         ):
             return folder
     raise SquiggleError(

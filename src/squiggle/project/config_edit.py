@@ -1,7 +1,6 @@
 """Changing one entry of the config, with its comments and layout left as they are."""
 
 import json
-import re
 import tempfile
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from tree_sitter import Node
 from squiggle.model.errors import SquiggleError
 from squiggle.project.files import BOM, Splice, read_if_present, splice, write_atomically
 from squiggle.project.jsonc import read_jsonc
-from squiggle.project.syntax import indent_unit, member, parse, set_json, walk
+from squiggle.project.syntax import indent_unit, member, parse, remove_json, set_json, walk
 
 
 def set_entry(path: Path, section: str, name: str, value: object) -> None:
@@ -21,7 +20,7 @@ def set_entry(path: Path, section: str, name: str, value: object) -> None:
     source = source or b""
     if value is None:
         del entries[name]
-        edited = _without(source, section, name)
+        edited = remove_json(source, (section, name))
     else:
         edited = set_json(source if entries else _with_section(source, section), (section, name), value)
         entries[name] = value
@@ -59,20 +58,3 @@ def _section(source: bytes, section: str) -> tuple[int, Node | None]:
     body = source.removeprefix(BOM)
     top = next((node for node in walk(parse(b"(" + body + b"\n)")) if node.type == "object"), None)
     return len(source) - len(body) - 1, member(top, section) if top else None
-
-
-def _without(source: bytes, section: str, name: str) -> bytes:
-    offset, holder = _section(source, section)
-    value = member(holder, name) if holder else None
-    if holder is None or value is None or (pair := value.parent) is None:
-        return source
-    commas = [node for node in holder.children if node.type == ","]
-    after = [node for node in commas if node.start_byte >= pair.end_byte]
-    removed = [pair, *(after[:1] or commas[-1:])]
-    splices = [Splice(offset + node.start_byte, offset + node.end_byte, "") for node in removed]
-    start, end, _ = splices[0]
-    blank = re.search(rb"(\r?\n)?[ \t]*\Z", source[:start])
-    # Its line goes too, unless what follows would then join the line above, which may end in a comment.
-    if blank and (not blank[1] or re.match(rb",?[ \t]*\r?\n", source[end:])):
-        splices[0] = Splice(blank.start(), end, "")
-    return splice(source, splices)

@@ -1,6 +1,7 @@
 """Reading and replacing users' files so that every byte we did not mean to change survives."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,12 @@ def append_lines(source: bytes, lines: Iterable[str]) -> bytes:
     unfinished = source.removeprefix(BOM) and not source.endswith(b"\n")
     text = ("\n" if unfinished else "") + "".join(f"{line}\n" for line in lines)
     return splice(source, [Splice(len(source), len(source), text)])
+
+
+def without_lines(source: bytes, lines: list[str]) -> bytes:
+    """Undo `append_lines`, wherever the lines now stand together."""
+    block = rb"[ \t]*\r?\n".join(re.escape(line.encode()) for line in lines)
+    return re.sub(rb"(?m)(?:^|(?<=^%b))%b[ \t]*(?:\r?\n|\Z)" % (BOM, block), b"", source)
 
 
 def read_if_present(path: Path) -> bytes | None:

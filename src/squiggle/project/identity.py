@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from squiggle.project.files import Splice, append_lines, read_if_present, splice, write_atomically
+from squiggle.project.files import BOM, Splice, append_lines, read_if_present, splice, write_atomically
 
 # The Babel plugin bundles this file into development builds.
 IDENTITY_FILE = "identity.json"
@@ -58,6 +58,12 @@ def with_url(env_file: bytes, url: str) -> bytes:
     if values := [Splice(*found.span(1), url) for found in _ENV_VALUE.finditer(env_file)]:
         return splice(env_file, values)
     return append_lines(env_file, [f"{ENV_NAME}={url}"])
+
+
+def without_url(env_file: bytes) -> bytes:
+    bom = BOM if env_file.startswith(BOM) else b""
+    lines = env_file.removeprefix(BOM).splitlines(keepends=True)
+    return bom + b"".join(line for line in lines if not _ENV_VALUE.match(line))
 
 
 def _update_env_file(root: Path, identity: Identity) -> None:

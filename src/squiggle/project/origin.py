@@ -10,6 +10,8 @@ from urllib.parse import unquote, urlsplit
 import squiggle
 
 DISTRIBUTION = "squiggle-rn"
+# Its one optional part.
+EXTRA = "dsym"
 
 # "uv tool" and "pipx" own the whole environment. "uv pip" and "pip" put Squiggle in one of the user's.
 Installer = Literal["uv tool", "pipx", "uv pip", "pip"]
@@ -56,7 +58,7 @@ class Origin(NamedTuple):
         return f"{DISTRIBUTION} @ {url}" + (f"#{fragment}" if fragment else "")
 
     def arguments(self, at: str | None = None) -> list[str] | None:
-        """The words after `pip install`, `pipx install` or `uv tool install`. Null if the source is unknown."""
+        """The words after `pip install`, `pipx install` or `uv tool install`, if the source is known."""
         if (requirement := self.requirement(at)) is None:
             return None
         return ["--index-url", str(self.url), requirement] if self.kind == "index" else [requirement]

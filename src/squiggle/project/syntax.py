@@ -87,6 +87,25 @@ def insert_item(source: bytes, container: Node, text: str, index: int) -> list[S
     return [Splice(before.end_byte, before.end_byte, ","), Splice(end, end, f"{gap}{text}")]
 
 
+def remove_item(source: bytes, item: Node) -> list[Splice]:
+    """Undo `insert_item`. Comments stay."""
+    commas = [node for node in (item.parent or item).children if node.type == ","]
+    after = next((node for node in commas if node.start_byte >= item.end_byte), None)
+    start, end, apart = item.start_byte, item.end_byte, commas[-1:]
+    if after and not source[end : after.start_byte].strip():
+        end, apart = after.end_byte, []
+    elif after:
+        apart = [after]
+    lead, rest = source[:start].rstrip(b" \t"), source[end:].lstrip(b" \t")
+    if lead.endswith(b"\n") and rest.startswith((b"\n", b"\r\n")):
+        start, end = len(lead.removesuffix(b"\n").removesuffix(b"\r")), len(source) - len(rest)
+    elif after and not rest.startswith((b"\n", b"\r", b"]", b"}")):
+        end = len(source) - len(rest)
+    elif not lead.endswith(b"\n"):
+        start = len(lead)
+    return [Splice(start, end, ""), *(Splice(node.start_byte, node.end_byte, "") for node in apart)]
+
+
 def _past_comments(node: Node) -> int:
     """A comment on the same line belongs to what it follows."""
     while (after := node.next_sibling) and after.type == "comment":
@@ -128,3 +147,15 @@ def set_json(source: bytes, keys: tuple[str, ...], value: object) -> bytes:
         index = sum(name < keys[0] for name in names) if names == sorted(names) else len(names)
         splices = insert_item(wrapped, holder, f"{json.dumps(keys[0])}: {text}", index)
     return bom + splice(wrapped, splices)[1:-2]
+
+
+def remove_json(source: bytes, keys: tuple[str, ...]) -> bytes:
+    """Undo `set_json` for a key that was not there before."""
+    bom = BOM if source.startswith(BOM) else b""
+    wrapped = b"(" + source.removeprefix(BOM) + b"\n)"
+    found = next((node for node in walk(parse(wrapped)) if node.type == "object"), None)
+    for key in keys:
+        found = member(found, key) if found and found.type == "object" else None
+    if found is None or found.parent is None:
+        return source
+    return bom + splice(wrapped, remove_item(wrapped, found.parent))[1:-2]

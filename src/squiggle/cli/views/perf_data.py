@@ -3,7 +3,7 @@
 import json
 
 from squiggle.cli.terminal import Terminal
-from squiggle.cli.text import Span, count
+from squiggle.cli.text import Span, count, megabytes
 from squiggle.model.perf import Collected, Exported, Reprojected, Rows, Saved
 
 _NARROWEST_CELL = 40
@@ -15,10 +15,6 @@ _REASONS = {
     "baseline": "named by a baseline",
     "gate": "named by a card",
 }
-
-
-def megabytes(size: float) -> str:
-    return f"{size / 1e6:,.1f} MB" if size >= 100_000 else f"{size / 1e3:,.0f} kB"
 
 
 def show_rows(terminal: Terminal, result: Rows) -> None:

@@ -3,8 +3,7 @@
 from itertools import groupby
 
 from squiggle.cli.terminal import Mark, Terminal
-from squiggle.cli.text import Span, Text, count, duration
-from squiggle.cli.views.perf_data import megabytes
+from squiggle.cli.text import Span, Text, count, duration, megabytes
 from squiggle.model.perf import Delta, Finding, Measure, Report, SessionInfo, Snapshot, Totals
 from squiggle.ops.catalogue.perf import Compared
 

@@ -1,8 +1,7 @@
 """`perf top`: a line for each reading, so that a log of it reads as well as a terminal."""
 
 from squiggle.cli.terminal import Terminal
-from squiggle.cli.text import Span, duration
-from squiggle.cli.views.perf_data import megabytes
+from squiggle.cli.text import Span, duration, megabytes
 from squiggle.model.perf import Reading, Readings
 from squiggle.model.results import Update
 

@@ -3,9 +3,8 @@
 from datetime import datetime
 
 from squiggle.cli.terminal import Terminal
-from squiggle.cli.text import Span, Text, count, duration
+from squiggle.cli.text import Span, Text, count, duration, size
 from squiggle.cli.views import run
-from squiggle.cli.views.perf_data import megabytes
 from squiggle.model.profiling import CpuProfile, Crashes, Frame, HeapDiff, HeapSummary, HotFunction, Stacks
 from squiggle.model.results import Update
 
@@ -14,11 +13,6 @@ _NAME_WIDTH = 44
 
 def follow(terminal: Terminal, update: Update) -> None:
     run.follow(terminal, update)
-
-
-def _size(size: int, sign: str = "") -> str:
-    text = f"{abs(size):,} B" if abs(size) < 1000 else megabytes(abs(size))
-    return ("-" if size < 0 else sign) + text
 
 
 def _more(terminal: Terminal, left: int, noun: str, plural: str | None = None) -> None:
@@ -78,14 +72,14 @@ def show_profile(terminal: Terminal, result: CpuProfile) -> None:
 def show_heap(terminal: Terminal, result: HeapSummary) -> None:
     scrubbed = result.scrubbed_strings
     facts = terminal.details(
-        _size(result.bytes),
+        size(result.bytes),
         count(result.objects, "object"),
         None if scrubbed is None else f"{count(scrubbed, 'string')} scrubbed",
     )
     terminal.status("ok", Span(terminal.path(result.file), "strong"), "  ", facts)
     terminal.table(
         [
-            [_size(each.bytes), f"{each.count:,}", terminal.shorten(each.name, 80)]
+            [size(each.bytes), f"{each.count:,}", terminal.shorten(each.name, 80)]
             for each in result.constructors
         ],
         headers=("size", "count", "constructor"),
@@ -98,11 +92,11 @@ def show_heap(terminal: Terminal, result: HeapSummary) -> None:
 
 def show_heapdiff(terminal: Terminal, result: HeapDiff) -> None:
     terminal.line(
-        Span(_size(result.bytes_after - result.bytes_before, "+"), "strong"),
+        Span(size(result.bytes_after - result.bytes_before, "+"), "strong"),
         "  ",
         terminal.details(
-            f"from {_size(result.bytes_before)} to {_size(result.bytes_after)}",
-            f"{_size(result.engine_bytes_delta, '+')} of it the engine's own",
+            f"from {size(result.bytes_before)} to {size(result.bytes_after)}",
+            f"{size(result.engine_bytes_delta, '+')} of it the engine's own",
         ),
     )
     terminal.fields([("before", terminal.path(result.before)), ("after", terminal.path(result.after))])
@@ -112,7 +106,7 @@ def show_heapdiff(terminal: Terminal, result: HeapDiff) -> None:
         terminal.heading("Growth")
         rows: list[list[Text]] = [
             [
-                _size(each.bytes_delta, "+"),
+                size(each.bytes_delta, "+"),
                 f"{each.count_delta:+,}",
                 terminal.bar(each.bytes_delta, result.growth[0].bytes_delta, 16),
                 terminal.shorten(each.name, 70),
@@ -126,7 +120,7 @@ def show_heapdiff(terminal: Terminal, result: HeapDiff) -> None:
         if not result.retainers:
             terminal.line("  Nothing but weak references.")
     for path in result.retainers:
-        terminal.status("info", f"{count(path.count, 'object')}, {_size(path.bytes)}", indent=2)
+        terminal.status("info", f"{count(path.count, 'object')}, {size(path.bytes)}", indent=2)
         terminal.table(
             [
                 [

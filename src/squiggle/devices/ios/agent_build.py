@@ -10,6 +10,7 @@ from squiggle.devices.base import Report
 from squiggle.devices.ios.macho import read_uuids
 from squiggle.devices.native.tools import run_tool
 from squiggle.model.errors import DeviceError
+from squiggle.project.home import Home
 
 # Both architectures, since an app may run under Rosetta.
 _FLAGS = ("-arch", "arm64", "-arch", "x86_64", "-mios-simulator-version-min=15.1", "-dynamiclib", "-O2")
@@ -36,8 +37,7 @@ async def build_agent(xcrun: str, env: Mapping[str, str], report: Report) -> Pat
     """The dylib. Its name holds the hashes of its source and of itself, so neither can change unseen."""
     sources = sorted(source_folder().glob("*.[ch]"))
     recipe = _digest(" ".join(_FLAGS).encode(), *(path.read_bytes() for path in sources))
-    home = Path(env.get("HOME") or Path.home())
-    cache = Path(env.get("XDG_CACHE_HOME") or home / ".cache") / "squiggle" / "agent"
+    cache = Home(env).cache / "agent"
     try:
         for cached in cache.glob(f"{recipe}-*.dylib"):
             if cached.stem == f"{recipe}-{_digest(cached.read_bytes())}":

@@ -14,6 +14,7 @@ from squiggle.project.syntax import (
     member,
     parse,
     quoted,
+    remove_item,
     string_value,
     text_of,
     walk,
@@ -53,6 +54,14 @@ def add_babel_plugin(plan: Plan, target: Target) -> None:
     plan.write(name, text.encode(), "the default preset, and the plugin that gives source lines")
 
 
+def remove_babel_plugin(plan: Plan, target: Target) -> None:
+    for name in _CONFIGS:
+        if plan.holds(name, _NEW_CONFIG.format(preset=_default_preset(target), plugin=PLUGIN)):
+            plan.write(name, None, "as `init` wrote it")
+        elif source := plan.read(name):
+            plan.write(name, without_plugin(source, name), "the plugin")
+
+
 def _default_preset(target: Target) -> str:
     if not target.is_expo:
         old = "metro-react-native-babel-preset"
@@ -70,6 +79,26 @@ def with_plugin(source: bytes, name: str) -> bytes | None:
         edited = _with_plugin(prefix + source.removeprefix(BOM), name, key='"plugins"')
         return edited and (BOM if source.startswith(BOM) else b"") + edited.removeprefix(prefix)
     return _with_plugin(source, name, key="plugins")
+
+
+def without_plugin(source: bytes, name: str) -> bytes:
+    """Wherever it is a plain item of `plugins`, or of a list that has a name."""
+    bom = BOM if source.startswith(BOM) else b""
+    prefix = b"module.exports = " if name == ".babelrc" or name.endswith(".json") else b""
+    code = prefix + source.removeprefix(bom)
+    program = parse(code, name)
+    splices = []
+    for node in walk(program):
+        listed = node.parent if string_value(node) == PLUGIN else None
+        if listed and listed.type == "array" and (holder := listed.parent) and holder.type != "array":
+            alone = holder.type == "pair" and text_of(listed) == f"[{text_of(node)}]"
+            splices += remove_item(code, holder if alone else node)
+    edited = splice(code, set(splices))
+    return (
+        bom + edited.removeprefix(prefix)
+        if error_count(parse(edited, name)) <= error_count(program)
+        else source
+    )
 
 
 def _with_plugin(source: bytes, name: str, key: str) -> bytes | None:

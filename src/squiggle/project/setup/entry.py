@@ -6,14 +6,18 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from squiggle.project.files import BOM, Splice, splice
-from squiggle.project.setup.packages import set_in_manifest
+from squiggle.project.files import BOM, Splice, splice, without_lines
+from squiggle.project.setup.packages import remove_from_manifest, set_in_manifest
 from squiggle.project.setup.plan import Plan
 from squiggle.project.setup.target import Target
 from squiggle.project.syntax import error_count, items, parse, quoted, string_value, text_of
 
 REGISTER = "squiggle-rn/register"
 
+_EXPO_ENTRY = "expo/AppEntry"
+_WHY_FIRST = (
+    "// First, so that the SDK is in place before React's renderer loads. Release builds leave it out."
+)
 _EXTENSIONS = (".ts", ".tsx", ".mjs", ".js", ".jsx", ".cjs")
 _PLATFORMS = ("", ".native", ".ios", ".android", ".web")
 # Comments about the whole file, which must stay at its top.
@@ -24,10 +28,7 @@ _STATEMENT_COMMENT = re.compile(r"^//|-next-line|@ts-(ignore|expect-error)|prett
 
 
 def import_sdk_first(plan: Plan, target: Target) -> None:
-    main = target.manifest.get("main")
-    main = main if isinstance(main, str) and main else None
-    # React Native's own build scripts always start from index.
-    files = _variants(target.root, main if main and target.is_expo else "index")
+    main, files = _entry(target)
     for path in files:
         name = os.path.relpath(path, target.root)
         if edited := with_import(plan.read(path) or b"", path.name):
@@ -36,19 +37,53 @@ def import_sdk_first(plan: Plan, target: Target) -> None:
             plan.instructions.append(f"Make this the first line of code in {name}: import '{REGISTER}';")
     if files:
         return
-    module = (main or "expo/AppEntry").rpartition("node_modules/")[2]
+    module = (main or _EXPO_ENTRY).rpartition("node_modules/")[2]
     package = re.match(r"(@[^/]+/)?[^/]*", module)
     if not (target.is_expo and package and package[0] in target.dependencies):
         plan.instructions.append(f"Make this the first line of the app's entry file: import '{REGISTER}';")
         return
     names = (f"{stem}.js" for stem in ("index", "entry", "squiggle-entry"))
     name = next((each for each in names if not _variants(target.root, each)), "squiggle-entry.js")
-    text = (
-        "// First, so that the SDK is in place before React's renderer loads. Release builds leave it out.\n"
-        f"import '{REGISTER}';\nimport '{module}';\n"
-    )
-    plan.write(name, text.encode(), f"start the SDK, then {module}")
+    plan.write(name, _new_entry(module).encode(), f"start the SDK, then {module}")
     set_in_manifest(plan, ("main",), name, f"start from {name}")
+
+
+def remove_sdk_import(plan: Plan, target: Target) -> None:
+    main, files = _entry(target)
+    for path in files:
+        source = plan.read(path) or b""
+        last = re.search(rb"import '([^']+)';\s*\Z", source)
+        module = last[1].decode(errors="replace") if last else ""
+        if path.name != main or len(files) > 1 or not plan.holds(path, _new_entry(module)):
+            plan.write(path, without_import(source, path.name), "the SDK's import")
+            continue
+        plan.write(path, None, "as `init` wrote it")
+        if module == _EXPO_ENTRY:
+            remove_from_manifest(plan, ("main",), "start from Expo's own entry")
+        else:
+            set_in_manifest(plan, ("main",), module, f"start from {module}")
+
+
+def without_import(source: bytes, name: str) -> bytes:
+    ours = (each for each in _statements(parse(source, name)) if _loaded_by(each) == REGISTER)
+    return without_lines(splice(source, [_removal(source, each) for each in ours]), [_WHY_FIRST])
+
+
+def _removal(source: bytes, statement: Node) -> Splice:
+    line_end = re.compile(rb"(\r?\n)?").match(source, statement.end_byte)
+    return Splice(statement.start_byte, line_end.end() if line_end else statement.end_byte, "")
+
+
+def _new_entry(module: str) -> str:
+    return f"{_WHY_FIRST}\nimport '{REGISTER}';\nimport '{module}';\n"
+
+
+def _entry(target: Target) -> tuple[str | None, list[Path]]:
+    """What package.json names, and the app's own files that it starts from."""
+    main = target.manifest.get("main")
+    main = main if isinstance(main, str) and main else None
+    # React Native's own build scripts always start from index.
+    return main, _variants(target.root, main if main and target.is_expo else "index")
 
 
 def _variants(root: Path, main: str) -> list[Path]:
@@ -99,9 +134,7 @@ def with_import(source: bytes, name: str) -> bytes | None:
         splices = [
             Splice(len(source), len(source), f"\n{line}\n" if source.removeprefix(BOM) else f"{line}\n")
         ]
-    for late in (each for each in statements if _loaded_by(each) == REGISTER):
-        line_end = re.compile(rb"(\r?\n)?").match(source, late.end_byte)
-        splices.append(Splice(late.start_byte, line_end.end() if line_end else late.end_byte, ""))
+    splices += [_removal(source, late) for late in statements if _loaded_by(late) == REGISTER]
     edited = splice(source, splices)
     again = parse(edited, name)
     return edited if _starts_sdk(_statements(again)) and error_count(again) <= error_count(program) else None

@@ -39,8 +39,8 @@ def install_command(manager: str) -> str:
     return " ".join(_COMMANDS[manager][:2])
 
 
-def install(manager: str, workspace_root: Path, env: Mapping[str, str]) -> None:
-    by_hand = "`squiggle init --no-install` makes the edits and leaves installing to you."
+def install(manager: str, workspace_root: Path, env: Mapping[str, str], command: str) -> None:
+    by_hand = f"`squiggle {command} --no-install` makes the edits and leaves installing to you."
     if not shutil.which(manager, path=env.get("PATH")):
         raise SquiggleError(f"This app uses {manager}, which is not on the PATH.", f"Install it. {by_hand}")
     # With NODE_ENV=production, an install removes the app's development packages.

@@ -6,7 +6,7 @@ from squiggle.project.app import PROJECT_DIR
 from squiggle.project.sdk import PACKAGE, same_archive, tarball
 from squiggle.project.setup.plan import Plan
 from squiggle.project.setup.target import Target
-from squiggle.project.syntax import set_json
+from squiggle.project.syntax import remove_json, set_json
 from squiggle.project.workspace import installed_package
 
 
@@ -28,6 +28,15 @@ def add_sdk(plan: Plan, target: Target) -> None:
     for older in sorted((target.root / PROJECT_DIR).glob(f"{PACKAGE}-*.tgz")):
         if older.name != name:
             plan.write(older, None, "an earlier SDK")
+
+
+def remove_sdk(plan: Plan, target: Target) -> bool:
+    """Says whether the app depended on it."""
+    for section in ("dependencies", "devDependencies"):
+        remove_from_manifest(plan, (section, PACKAGE), f"the dependency on {PACKAGE}")
+    for archive in sorted((target.root / PROJECT_DIR).glob(f"{PACKAGE}-*.tgz")):
+        plan.write(archive, None, "the SDK")
+    return PACKAGE in target.dependencies
 
 
 def add_web_packages(plan: Plan, target: Target) -> None:
@@ -62,3 +71,8 @@ def set_in_manifest(plan: Plan, keys: tuple[str, ...], value: str, reason: str) 
         plan.write("package.json", edited, reason)
     else:
         plan.instructions.append(f'In package.json, set {".".join(keys)} to "{value}".')
+
+
+def remove_from_manifest(plan: Plan, keys: tuple[str, ...], reason: str) -> None:
+    if source := plan.read("package.json"):
+        plan.write("package.json", remove_json(source, keys), reason)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from squiggle.model.errors import SquiggleError
-from squiggle.project.files import read_if_present, write_atomically
+from squiggle.project.files import BOM, read_if_present, write_atomically
 
 
 @dataclass
@@ -44,6 +44,10 @@ class Plan:
             edit = self.edits.setdefault(path, Edit(path, current, content, []))
             edit.after = content
             edit.reasons.append(reason)
+
+    def holds(self, name: str | Path, text: str) -> bool:
+        """The file is this text, in whichever line ending git checked it out."""
+        return (self.read(name) or b"").removeprefix(BOM).replace(b"\r\n", b"\n") == text.encode()
 
     def apply(self) -> None:
         """Make every edit, or none."""

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from squiggle.flow.schema import flow_schema
-from squiggle.project.app import LOCAL_DIR, PROJECT_DIR
+from squiggle.project.app import LOCAL_DIR, PROJECT_DIR, Project
 from squiggle.project.config import CONFIG_FILE, Config, config_schema
 from squiggle.project.files import append_lines
 from squiggle.project.git import is_ignored
@@ -28,6 +28,8 @@ GENERATED = {
     "/perf.db*": "perf.db",
 }
 CONFIG_PATH = f"{PROJECT_DIR}/{CONFIG_FILE}"
+ENV_COMMENT = "# Squiggle keeps this copy's token here."
+_KEEP_SDK = "!/*.tgz"
 
 _CONFIG = """\
 {{
@@ -83,8 +85,11 @@ def write_schemas(plan: Plan) -> None:
 def write_first_flow(plan: Plan, config: Config) -> None:
     flows = plan.root / config.flows_dir
     if not any(flows.rglob("*.y*ml")):
-        schema = os.path.relpath(plan.root / PROJECT_DIR / "schema" / "flow.json", flows)
-        plan.write(flows / "smoke.yaml", _SMOKE.format(schema=schema).encode(), "a first flow")
+        plan.write(flows / "smoke.yaml", _smoke_flow(plan.root, flows).encode(), "a first flow")
+
+
+def _smoke_flow(root: Path, flows: Path) -> str:
+    return _SMOKE.format(schema=os.path.relpath(root / PROJECT_DIR / "schema" / "flow.json", flows))
 
 
 def ignore_generated(plan: Plan, target: Target) -> None:
@@ -96,7 +101,7 @@ def ignore_generated(plan: Plan, target: Target) -> None:
     ]
     if not links_sdk_folder(target):
         # Many projects ignore *.tgz, and without this file nobody else can install the app.
-        missing += {"!/*.tgz"} - set(_rules(plan, inner))
+        missing += {_KEEP_SDK} - set(_rules(plan, inner))
         if is_ignored(plan.root, PROJECT_DIR + "/") and not is_ignored(plan.root, "package.json"):
             plan.instructions.append(
                 f"Stop ignoring {PROJECT_DIR}/ in git: the app cannot be installed without {tarball().name}."
@@ -105,9 +110,19 @@ def ignore_generated(plan: Plan, target: Target) -> None:
         plan.write(inner, append_lines(plan.read(inner) or b"", missing), "ignore what is generated")
     listed = any(fnmatchcase(ENV_FILE, rule.removeprefix("/")) for rule in _rules(plan, ".gitignore"))
     if not listed and not is_ignored(plan.root, ENV_FILE):
-        plan.write(
-            ".gitignore", append_lines(plan.read(".gitignore") or b"", [ENV_FILE]), f"ignore {ENV_FILE}"
-        )
+        rules = append_lines(plan.read(".gitignore") or b"", [ENV_COMMENT, ENV_FILE])
+        plan.write(".gitignore", rules, f"ignore {ENV_FILE}")
+
+
+def untouched_files(project: Project) -> list[Path]:
+    """Those that are still as `init` wrote them."""
+    plan, smoke, rules = Plan(project.root), project.flows_dir / "smoke.yaml", f"{PROJECT_DIR}/.gitignore"
+    untouched = {
+        project.root / CONFIG_PATH: plan.holds(CONFIG_PATH, _CONFIG.format(device=project.config.device)),
+        smoke: plan.holds(smoke, _smoke_flow(project.root, smoke.parent)),
+        project.root / rules: set() < set(_rules(plan, rules)) <= {*GENERATED, _KEEP_SDK},
+    }
+    return [path for path, so in untouched.items() if so]
 
 
 def _rules(plan: Plan, name: str) -> list[str]:

@@ -78,20 +78,34 @@ def carry_out(
     wiring.plan.apply()
     if install and wiring.needs_install:
         report(f"Running {managers.install_command(wiring.manager)}")
-        lockfiles = [project.workspace_root / name for name in managers.LOCKFILES]
-        as_found = [Edit(path, read_if_present(path), None, []) for path in lockfiles]
         try:
-            managers.install(wiring.manager, project.workspace_root, env)
+            install_or_undo(wiring.plan, project, wiring.manager, env, command="init")
         except BaseException:
-            for edit in (*wiring.plan.edits.values(), *as_found):
-                edit.undo()
             if fresh:
                 shutil.rmtree(project.dir, ignore_errors=True)
             raise
         _check_installed(wiring)
     project.identity()
-    if wiring.adds_plugin and not _metro_notices_babel_config(project.root):
-        # As `--reset-cache` does. Otherwise Metro goes on serving files transformed without the plugin.
+    if wiring.adds_plugin:
+        forget_transforms(project.root, env)
+
+
+def install_or_undo(
+    plan: Plan, project: Project, manager: str, env: Mapping[str, str], *, command: str
+) -> None:
+    lockfiles = [project.workspace_root / name for name in managers.LOCKFILES]
+    as_found = [Edit(path, read_if_present(path), None, []) for path in lockfiles]
+    try:
+        managers.install(manager, project.workspace_root, env, command)
+    except BaseException:
+        for edit in (*plan.edits.values(), *as_found):
+            edit.undo()
+        raise
+
+
+def forget_transforms(root: Path, env: Mapping[str, str]) -> None:
+    """As `--reset-cache` does. Otherwise Metro goes on serving files as the old Babel config made them."""
+    if not _metro_notices_babel_config(root):
         shutil.rmtree(Path(env.get("TMPDIR") or "/tmp", "metro-cache"), ignore_errors=True)
 
 

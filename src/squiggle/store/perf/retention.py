@@ -118,7 +118,7 @@ def _size(path: str) -> int:
 
 def _with_reasons(squiggle_dir: Path, runs: list[Run]) -> Iterator[tuple[Run, str | None]]:
     folder = squiggle_dir / "recordings"
-    reasons = _referred_to(squiggle_dir)
+    reasons = referred_to(squiggle_dir)
     for name in names_in(folder, SUFFIX):
         if not is_run_id(name.removesuffix(SUFFIX)):
             with suppress(SquiggleError):
@@ -138,7 +138,7 @@ def _with_reasons(squiggle_dir: Path, runs: list[Run]) -> Iterator[tuple[Run, st
         yield run, reason
 
 
-def _referred_to(squiggle_dir: Path) -> dict[str, str]:
+def referred_to(squiggle_dir: Path) -> dict[str, str]:
     """By text and not by parsing, so that a file with a merge conflict in it still protects its runs."""
     reasons: dict[str, str] = {}
     for folder, reason in _REFERRERS.items():

@@ -1,0 +1,1 @@
+"""Looking after this copy of Squiggle: its licence, telemetry, updates and removal."""

@@ -1,0 +1,68 @@
+"""`licenses`: the packages that this copy runs on, from their installed metadata."""
+
+import re
+from contextlib import suppress
+from importlib.metadata import Distribution, PackageNotFoundError, distribution
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from squiggle.model.errors import SquiggleError
+from squiggle.ops.catalogue.housekeeping import Dependencies, Dependency, Licenses
+from squiggle.ops.context import Context
+from squiggle.project.origin import DISTRIBUTION, EXTRA
+
+_LICENSE_FILE = re.compile(r"(?i)\.dist-info/(licenses/|licen[cs]e|copying|notice)")
+
+
+def licenses(_context: Context, given: Licenses) -> Dependencies:
+    found = _installed_dependencies()
+    if given.package:
+        name = canonicalize_name(given.package.strip())
+        if name not in found:
+            raise SquiggleError(
+                f"Squiggle does not use {given.package}.", "`squiggle licenses` lists what it does."
+            )
+        found = {name: found[name]}
+    with_text = given.text or bool(given.package)
+    return Dependencies(packages=[_described(name, found[name], with_text) for name in sorted(found)])
+
+
+def _installed_dependencies() -> dict[str, Distribution]:
+    found: dict[str, Distribution] = {}
+    seen: set[tuple[str, str]] = set()
+    pending = [(DISTRIBUTION, ""), (DISTRIBUTION, EXTRA)]
+    while pending:
+        name, extra = wanted = pending.pop()
+        if wanted in seen:
+            continue
+        seen.add(wanted)
+        with suppress(PackageNotFoundError):
+            found[name] = distribution(name)
+            # Most lines are for other extras, and parsing them would take most of the time.
+            lines = (line for line in found[name].requires or () if extra or "extra ==" not in line)
+            for needed in map(Requirement, lines):
+                if needed.marker is None or needed.marker.evaluate({"extra": extra}):
+                    pending += [(canonicalize_name(needed.name), each) for each in ("", *needed.extras)]
+    found.pop(DISTRIBUTION, None)
+    return found
+
+
+def _described(name: str, package: Distribution, with_text: bool) -> Dependency:
+    metadata = package.metadata.json
+    classified = [
+        each.rpartition(" :: ")[2] for each in metadata.get("classifier", ()) if "License ::" in each
+    ]
+    # The old field holds either a name or the whole text.
+    written = str(metadata.get("license", "")).strip()
+    named = written if "\n" not in written and written != "UNKNOWN" else ""
+    text = None
+    if with_text:
+        files = sorted(each for each in package.files or () if _LICENSE_FILE.search(str(each)))
+        text = "\n".join(each.read_binary().decode(errors="replace") for each in files) or written or None
+    return Dependency(
+        name=name,
+        version=str(metadata["version"]),
+        license=str(metadata.get("license_expression") or named or "; ".join(classified)) or None,
+        text=text,
+    )

@@ -1,0 +1,139 @@
+"""`uninstall`."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from squiggle.model.errors import SquiggleError
+from squiggle.ops.catalogue.housekeeping import Trace, Uninstall, Uninstalled
+from squiggle.ops.context import Context
+from squiggle.ops.housekeeping import traces
+from squiggle.ops.housekeeping.completions import remove_completions
+from squiggle.ops.housekeeping.installers import removal_command
+from squiggle.ops.housekeeping.traces import Found, size_of
+from squiggle.project.app import LOCAL_DIR, Project, find_root
+from squiggle.project.config import Config
+from squiggle.project.home import Home
+from squiggle.project.origin import origin
+from squiggle.project.sdk import PACKAGE
+from squiggle.project.setup import managers
+from squiggle.project.setup.plan import Plan
+from squiggle.project.setup.target import Target
+from squiggle.project.setup.unwiring import unwire
+from squiggle.project.setup.wiring import forget_transforms, install_or_undo
+from squiggle.store.library import Recordings
+from squiggle.store.recordings import is_live
+
+
+def uninstall(context: Context, given: Uninstall) -> Uninstalled:
+    project, home = _project(context, given), Home(context.env)
+    plan = Plan(project.root if project else home.root)
+    # Each path that is not edited, and whether it goes.
+    found: dict[Found, bool] = {}
+    manager = None
+    if project:
+        if unwire(plan, Target.at(project.root)):
+            manager = managers.detect_manager(project.workspace_root)
+        if not given.dry_run:
+            _stop(context, project)
+        found |= {each: _goes(each, project, given) for each in _in_app(project, plan)}
+    if not given.app_only:
+        edited = [Found(path, "you edited it", False) for path in remove_completions(plan, context.env)]
+        found |= {each: each.generated or given.purge for each in traces.on_machine(context.env)}
+        found |= dict.fromkeys([*edited, *traces.in_use()], False)
+
+    install = managers.install_command(manager) if manager else None
+    if install and given.no_install:
+        plan.instructions.append(f"Run `{install}`.")
+    result = Uninstalled(
+        app=str(project.root) if project else None,
+        dry_run=given.dry_run,
+        paths=_listed(plan, found, project),
+        install=None if given.no_install else install,
+        instructions=plan.instructions,
+        remove_program=None if given.app_only else removal_command(origin().installer),
+    )
+    if given.dry_run:
+        return result
+
+    # First the steps that can be undone.
+    plan.apply()
+    if project and manager and not given.no_install:
+        context.report(f"Running {install}")
+        install_or_undo(plan, project, manager, context.env, command="uninstall")
+    if project and any("babel" in path.name for path in plan.edits):
+        forget_transforms(project.root, context.env)
+    doomed = [each.path for each, goes in found.items() if goes]
+    for path in doomed:
+        _remove(path)
+    gone = [*doomed, *(path for path, edit in plan.edits.items() if edit.after is None)]
+    _remove_emptied(gone, [home.dir, home.cache, *([project.workspace_root] if project else [])])
+    return result
+
+
+def _project(context: Context, given: Uninstall) -> Project | None:
+    try:
+        root = find_root(context.cwd, given.app_dir)
+    except SquiggleError:
+        if given.app_dir or given.app_only:
+            raise
+        return None
+    # A broken config must not stand in the way of leaving.
+    with suppress(SquiggleError):
+        return context.project(given)
+    return Project(root, Config())
+
+
+def _stop(context: Context, project: Project) -> None:
+    if (project.dir / LOCAL_DIR).is_dir():
+        context.stop_relay(project)
+    if any(map(is_live, Recordings(project.dir).paths())):
+        raise SquiggleError("A run is in progress in this app.", "Stop it, or wait for it to end.")
+
+
+def _in_app(project: Project, plan: Plan) -> list[Found]:
+    found = (each for each in traces.in_app(project) if each.path not in plan.edits)
+    return [each._replace(reason="the app depends on it") if _is_sdk(each) else each for each in found]
+
+
+def _goes(found: Found, project: Project, given: Uninstall) -> bool:
+    return found.generated or (given.purge and project.dir in found.path.parents and not _is_sdk(found))
+
+
+def _is_sdk(found: Found) -> bool:
+    return found.path.match(f"{PACKAGE}-*.tgz")
+
+
+def _listed(plan: Plan, found: dict[Found, bool], project: Project | None) -> list[Trace]:
+    def shown(path: Path) -> str:
+        inside = project and path.is_relative_to(project.root)
+        return os.fsencode(path.relative_to(plan.root) if inside else path).decode(errors="backslashreplace")
+
+    edits = [
+        Trace(
+            path=shown(path),
+            action="remove" if edit.after is None else "edit",
+            bytes=len(edit.before or b""),
+            reason="; ".join(edit.reasons),
+        )
+        for path, edit in plan.edits.items()
+    ]
+    return edits + [
+        Trace(path=shown(path), action="remove" if goes else "keep", bytes=size_of(path), reason=reason)
+        for (path, reason, _), goes in found.items()
+    ]
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _remove_emptied(gone: list[Path], within: list[Path]) -> None:
+    for folder in sorted({folder for path in gone for folder in path.parents}, reverse=True):
+        if any(map(folder.is_relative_to, within)):
+            with suppress(OSError):
+                folder.rmdir()

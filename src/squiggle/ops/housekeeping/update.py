@@ -1,0 +1,135 @@
+"""`update`."""
+
+import re
+from pathlib import Path
+
+from packaging.version import Version
+
+import squiggle
+from squiggle.model.errors import SquiggleError
+from squiggle.ops.catalogue.housekeeping import Build, UpdateCopy, Updated
+from squiggle.ops.context import Context
+from squiggle.ops.housekeeping.installers import reinstall
+from squiggle.ops.housekeeping.releases import Offer, Release, offer_of_index, offer_of_repository, version_in
+from squiggle.project.home import Channel, Home
+from squiggle.project.origin import DISTRIBUTION, Origin, origin
+
+# Folders of the source, and where a wheel puts each.
+_SHIPPED = {"src/squiggle": ".", "sdk": "_sdk", "native": "_native"}
+
+
+def update(context: Context, given: UpdateCopy) -> Updated:
+    if given.to and given.channel:
+        raise SquiggleError("--to and --channel each choose what to install.", "Give one of them.")
+    copy, home = origin(), Home(context.env)
+    channel = None
+    if copy.kind == "folder" and copy.path:
+        wanted = _from_folder(copy.path, given)
+    else:
+        offer = _offer(context, copy)
+        if given.to:
+            wanted = _named(offer, given.to.strip(), copy)
+        else:
+            channel = given.channel or home.settings().channel or _channel_of(copy, offer)
+            wanted = _newest(offer, channel, copy)
+        if wanted and _is_installed(wanted, copy):
+            wanted = None
+
+    installed = None
+    if wanted and not given.check:
+        context.report(f"Installing {wanted.name} with {copy.installer}")
+        installed = reinstall(copy, wanted.name, context.env)
+    if given.channel and not given.check:
+        home.change_settings(channel=given.channel)
+    return Updated(
+        source=str(copy.path or copy.url),
+        installer=copy.installer,
+        channel=channel,
+        current=Build(version=copy.version, commit=copy.commit),
+        available=wanted.name if wanted else None,
+        installed=Build(version=installed.version, commit=installed.commit) if installed else None,
+    )
+
+
+def _offer(context: Context, copy: Origin) -> Offer:
+    if copy.url and copy.kind in ("git", "index"):
+        context.report(f"Asking {copy.url}")
+        return (
+            offer_of_index(copy.url) if copy.kind == "index" else offer_of_repository(copy.url, context.env)
+        )
+    if copy.kind == "editable":
+        raise _refused(f"This copy runs from the source in {copy.path}.", "Update it there, with `git pull`.")
+    source = f"the file {copy.path or copy.url}" if copy.url else "a source that was not recorded"
+    raise _refused(
+        f"This copy came from {source}, so there is nowhere to look for another.",
+        "Install the new one as you did this one. A copy that is installed from a Git URL can update itself.",
+    )
+
+
+def _channel_of(copy: Origin, offer: Offer) -> Channel:
+    if copy.kind == "git" and (copy.revision is None or copy.revision in offer.branches):
+        return "head"
+    return "beta" if Version(copy.version).is_prerelease else "stable"
+
+
+def _newest(offer: Offer, channel: Channel, copy: Origin) -> Release | None:
+    """Null if it is no newer than this copy: only --to goes back."""
+    if channel == "head":
+        if branch := offer.branches.get(copy.revision or "", offer.default_branch):
+            return branch
+        raise _refused(f"{copy.url} has no branch to follow.", "Use `--channel stable`.")
+    versions = {
+        each.version: each
+        for each in offer.releases
+        if each.version and (channel == "beta" or not each.version.is_prerelease)
+    }
+    if not versions:
+        other = "head" if offer.branches else "beta"
+        raise _refused(f"{copy.url} has no {channel} release.", f"Try `--channel {other}`.")
+    return versions[max(versions)] if max(versions) > Version(copy.version) else None
+
+
+def _named(offer: Offer, name: str, copy: Origin) -> Release:
+    exact = [each for each in (*offer.releases, *offer.branches.values()) if each.name == name]
+    if found := exact or [
+        each for each in offer.releases if each.version and each.version == version_in(name)
+    ]:
+        return found[0]
+    if copy.kind == "git" and re.fullmatch(r"[0-9a-f]{7,40}", name):
+        return Release(name, commit=name)
+    known = sorted((each.version for each in offer.releases if each.version), reverse=True)
+    remedy = f"Its newest are {', '.join(map(str, known[:10]))}." if known else "Name a branch or a commit."
+    raise _refused(f"{copy.url} has no release {name}.", remedy)
+
+
+def _is_installed(release: Release, copy: Origin) -> bool:
+    if release.commit and copy.commit:
+        return copy.commit.startswith(release.commit)
+    return release.version == Version(copy.version)
+
+
+def _from_folder(source: Path, given: UpdateCopy) -> Release | None:
+    if given.to or given.channel:
+        raise _refused(
+            f"This copy came from the folder {source}, which holds one version.",
+            "Check out the version that you want there, and run `squiggle update`.",
+        )
+    if not (source / "src" / "squiggle").is_dir():
+        raise _refused(
+            f"This copy came from {source}, where {DISTRIBUTION} no longer is.", "Install it anew."
+        )
+    installed = Path(squiggle.__file__).parent
+    theirs = {
+        Path(to, name): data for folder, to in _SHIPPED.items() for name, data in _files(source / folder)
+    }
+    return None if theirs == dict(_files(installed)) else Release(f"the source in {source}")
+
+
+def _files(folder: Path) -> list[tuple[Path, bytes]]:
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    litter = re.compile(r"(^|/)(\.|__pycache__|node_modules)")
+    return [(name, (folder / name).read_bytes()) for name in names if not litter.search(str(name))]
+
+
+def _refused(message: str, remedy: str) -> SquiggleError:
+    return SquiggleError(message, remedy, code="E_UPDATE")
