@@ -8,6 +8,7 @@ from msgspec import inspect
 
 from squiggle.model.results import Update
 from squiggle.ops.catalogue import operation_named
+from squiggle.ops.catalogue._viewer import Exported
 from squiggle.studio.offered import OFFERED
 
 TARGET = Path(__file__).parent.parent / ".cache" / "studio" / "operations.d.ts"
@@ -77,6 +78,8 @@ def main() -> None:
         given = f"{{ {declared.members(fields, sparse=True)} }}"
         result = declared.of(inspect.type_info(operation.result))
         entries.append(f"  {json.dumps(name)}: {{ input: {given}; result: {result} }};")
+    # An exported page is given this in place of a server.
+    declared.of(inspect.type_info(Exported))
     updates = " | ".join(map(declared.of, inspect.multi_type_info(Update.__subclasses__())))
     lines = [
         *declared.lines,

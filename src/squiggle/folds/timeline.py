@@ -28,10 +28,7 @@ class Timeline:
         self._start_ms = start_ms
         self._limit = limit
         self._now_ms = 0.0
-        self._graph = Graph()
-        self._epoch: str | None = None
-        self._unanswered: dict[int, str] = {}
-        self._scrolling: int | None = None
+        self._narrator = Narrator()
         self._renders: Counter[str] = Counter()
         self._renders_ms = 0.0
 
@@ -45,11 +42,11 @@ class Timeline:
             # The app's events arrive late. Time never runs back, or a page's end would lose some.
             at_ms = self._now_ms = max(self._now_ms, event.t - origin)
             if type(event) is events.Patch:
-                self._graph.apply(event)
+                self._narrator.graph.apply(event)
             elif type(event) is events.Commit:
                 if at_ms >= self._start_ms:
                     self._count(event, at_ms)
-            elif told := self._tell(event):
+            elif told := self._narrator.tell(event):
                 self.finish()
                 self._add(at_ms, *told)
 
@@ -72,14 +69,24 @@ class Timeline:
         if len(self.moments) == self._limit:
             self.more_from_ms = at_ms
         else:
-            text = _shortened(text, _LONGEST_TEXT)
+            text = shortened(text, _LONGEST_TEXT)
             self.moments.append(Moment(at_ms=round(at_ms, 1), kind=kind, text=text, failed=failed))
 
-    def _tell(self, event: AnyEvent) -> tuple[MomentKind, str, bool] | None:
+
+class Narrator:
+    """Puts one event into words. Whoever feeds it applies the patches to its `graph`."""
+
+    def __init__(self) -> None:
+        self.graph = Graph()
+        self._epoch: str | None = None
+        self._unanswered: dict[int, str] = {}
+        self._scrolling: int | None = None
+
+    def tell(self, event: AnyEvent) -> tuple[MomentKind, str, bool] | None:
         match event:
             case events.Attached():
                 verb = "reconnected" if event.epoch == self._epoch else "connected"
-                self._epoch, self._graph = event.epoch, Graph()
+                self._epoch, self.graph = event.epoch, Graph()
                 return (
                     "app",
                     f"{verb} ({event.platform}, {'development' if event.dev else 'production'})",
@@ -100,7 +107,7 @@ class Timeline:
             case events.Interaction():
                 before, self._scrolling = self._scrolling, event.node if event.kind == "scroll" else None
                 if before is None or before != self._scrolling:
-                    return "action", action_name(event, self._graph), False
+                    return "action", action_name(event, self.graph), False
             case events.Route():
                 return "route", event.name + (f" ({event.path})" if event.path else ""), False
             case events.Request():
@@ -133,10 +140,10 @@ def _changed(store: str, change: Change) -> str:
 
 
 def _value(value: object) -> str:
-    return _shortened(msgspec.json.encode(value).decode(), _LONGEST_VALUE)
+    return shortened(msgspec.json.encode(value).decode(), _LONGEST_VALUE)
 
 
-def _shortened(text: str, most: int) -> str:
+def shortened(text: str, most: int) -> str:
     return text.rstrip() if len(text) <= most else f"{text[:most]}…"
 
 

@@ -1,9 +1,10 @@
 """`squiggle flows`."""
 
+import asyncio
 import re
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from squiggle.engine.suite.selection import Chain, Chooser, parse_slice, split_t
 from squiggle.flow.walk import flow_steps
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Notice, Update
+from squiggle.model.secrets import Secrets
 from squiggle.model.suite import (
     Planned,
     Slice,
@@ -32,6 +34,7 @@ from squiggle.ops.devices import device_request
 from squiggle.ops.flow import read_flow, run_options
 from squiggle.ops.remember import remembered
 from squiggle.ops.variables import variables
+from squiggle.ops.viewer.export import SuitePage, page_path
 from squiggle.project.app import Project
 from squiggle.store.github import append_summary
 from squiggle.store.history import History
@@ -45,7 +48,11 @@ _MOST_NAMED = 8
 
 async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
     began, project = time.monotonic(), context.project(given)
-    with error_as_junit(context.cwd / given.junit if given.junit else None):
+    page = None if given.html is None else SuitePage(page_path(context.cwd, given.html), project.root)
+    with (
+        error_as_junit(context.cwd / given.junit if given.junit else None),
+        page.showing_errors() if page else nullcontext(),
+    ):
         chains, shard = _select(context, project, given)
         first = _first_device(context, project, given)
         jobs = _plan(context, project, given, chains, first.kind)
@@ -62,6 +69,8 @@ async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
     junit = JUnitFile(context.cwd / given.junit, flows, project.root) if given.junit else None
     if junit:
         junit.write()
+    if page:
+        page.write(flows, Secrets())
     run_file = project.dir / "runs" / f"{start.suite_id}.suite.jsonl"
     run_file.parent.mkdir(exist_ok=True)
     subject = " ".join(given.paths)
@@ -101,6 +110,10 @@ async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
                     raise stopped
                 error = Trouble.of(stopped)
                 crew.give_up_all(error)
+        except BaseException as cause:
+            if page:
+                page.stopped(flows, crew.secrets, cause)
+            raise
         finally:
             append_summary(flows, error.message if error else None, context.env)
         status, duration_ms = suite_status(flows, error), round((time.monotonic() - began) * 1000, 1)
@@ -108,12 +121,16 @@ async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
             start.suite_id, status, ((each.flow, flows[each.index]) for each in items), crew.secrets.texts
         )
         log(SuiteEnded(suite_id=start.suite_id, status=status, duration_ms=duration_ms, error=error))
+    if page:
+        context.report("Writing the report")
+        await asyncio.to_thread(page.write, flows, crew.secrets, error, duration_ms)
     return SuiteResult(
         status=status,
         suite_id=start.suite_id,
         duration_ms=duration_ms,
         shard=shard,
         run_file=_relative(run_file, project),
+        html=_relative(page.path, project) if page else None,
         error=error,
         flows=flows,
     )

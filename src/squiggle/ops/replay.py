@@ -24,13 +24,15 @@ class _Reader(Protocol):
 
 
 def replay(context: Context, given: Replay) -> Replayed:
-    modes = {"--at": given.at, "--assert": given.flow, "--from": given.start}
+    modes = {"--at": given.at, "--assert": given.flow, "--from": given.start, "--html": given.html}
     if len(chosen := [flag for flag, value in modes.items() if value is not None]) > 1:
         raise SquiggleError(f"{' and '.join(chosen)} cannot be used together.", "Give one at a time.")
     if given.env and given.flow is None:
         raise SquiggleError("--env sets a flow's variables.", "Name the flow with --assert.")
     shelf = Shelf(context, given)
     recording = shelf.open(given.recording)
+    if given.html is not None:
+        return _export(context, shelf, recording, given.html)
     if given.flow is not None:
         return _check_asserts(context, shelf, recording, given.flow, given.env)
     if given.at is not None:
@@ -55,6 +57,10 @@ def _play(context: Context, shelf: Shelf, recording: Recording, reader: _Reader)
         if time.monotonic() - reported > _PROGRESS_SECONDS:
             reported = time.monotonic()
             context.report(f"Read {recording.count:,} events")
+    return _replayed(shelf, recording)
+
+
+def _replayed(shelf: Shelf, recording: Recording) -> Replayed:
     return Replayed(
         recording=shelf.relative(recording.path),
         run_id=recording.header.run_id,
@@ -63,6 +69,16 @@ def _play(context: Context, shelf: Shelf, recording: Recording, reader: _Reader)
         cut=bool(recording.cut),
         notes=[f"{why_cut(recording)}, and was read up to its last whole frame."] if recording.cut else [],
     )
+
+
+def _export(context: Context, shelf: Shelf, recording: Recording, html: str) -> Replayed:
+    from squiggle.ops.viewer.export import export_recording, page_path
+
+    path = page_path(context.cwd, html)
+    notes = export_recording(path, recording, shelf.root, context.report).notes
+    result = _replayed(shelf, recording)
+    result.html, result.notes = shelf.relative(path), notes
+    return result
 
 
 def _screen_at(context: Context, shelf: Shelf, recording: Recording, at_ms: float) -> Replayed:

@@ -24,6 +24,8 @@ def show(terminal: Terminal, result: Replayed) -> None:
         screen.show(terminal, result.screen)
     if result.asserts is not None:
         _show_asserts(terminal, result, result.asserts)
+    if result.html:
+        terminal.status("ok", "Wrote ", Span(terminal.path(result.html), "accent"))
     for note in result.notes:
         terminal.status("info", note)
 

@@ -40,6 +40,8 @@ def show(terminal: Terminal, result: SuiteResult) -> None:
             if flow.status != "pass" and (flow.error is None or flow.error != result.error):
                 _show_details(terminal, flow)
     _show_verdict(terminal, result)
+    if result.html:
+        terminal.fields([("report", Span(terminal.path(result.html), "accent"))])
     if result.status == "fail":
         terminal.suggest("squiggle flows --last-failed")
     if _on_github():

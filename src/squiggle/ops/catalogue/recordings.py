@@ -57,6 +57,9 @@ class Replay(ProjectInput, kw_only=True):
     env: Annotated[list[str], option("Set a variable of the flow.", short="-e", metavar="NAME=VALUE")] = []
     start: Annotated[str | None, option("Start the timeline here.", flag="--from", metavar="TIME")] = None
     limit: Annotated[int, Meta(ge=0), option("The most lines of timeline. 0 is no limit.")] = 1000
+    html: Annotated[
+        str | None, option("Write it as a page that opens in any browser, with no server.", metavar="FILE")
+    ] = None
 
 
 class Compare(ProjectInput, kw_only=True):
@@ -105,7 +108,7 @@ class GraphChecked(Update, tag="consumer.graph", kw_only=True):
 
 
 class Replayed(Record, kw_only=True):
-    """It holds one of `timeline`, `screen` and `asserts`."""
+    """It holds one of `timeline`, `screen`, `asserts` and `html`."""
 
     status: Literal["ok", "pass", "fail"] = "ok"
     recording: str
@@ -123,6 +126,7 @@ class Replayed(Record, kw_only=True):
     # False where `screen` lists all that was mounted, in view or not.
     measured: bool | None = None
     asserts: list[CheckedAssert] | None = None
+    html: str | None = None
 
 
 class RouteOrder(Record, kw_only=True):

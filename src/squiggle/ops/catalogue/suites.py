@@ -51,6 +51,9 @@ class RunFlows(RunInput, kw_only=True):
         None
     )
     junit: JUnit = None
+    html: Annotated[
+        str | None, option("Write the results and their recordings as one page.", metavar="FILE")
+    ] = None
     record: Annotated[
         str | None, option("Keep each flow's recording, as NAME-<flow's file>.", metavar="NAME")
     ] = None
@@ -65,6 +68,8 @@ class SuiteResult(Verdict, kw_only=True):
     shard: Slice | None = None
     # The file that each result was appended to as it came.
     run_file: str | None = None
+    # The page that --html wrote.
+    html: str | None = None
     # Why some flows have no result.
     error: Trouble | None = None
     flows: list[SuiteFlow]

@@ -1,0 +1,1 @@
+"""Working a recording out into what the viewer draws."""

@@ -1,0 +1,239 @@
+"""One pass over a recording that gives all that the viewer draws."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, get_args
+
+from squiggle.folds.perf.renders import wasted_count, wasted_of
+from squiggle.folds.reel.scenes import SceneFold
+from squiggle.folds.reel.steps import StepFold
+from squiggle.folds.reel.values import ValueFold
+from squiggle.folds.reel.words import as_json, as_text, unmeasurable
+from squiggle.folds.timeline import Narrator, shortened
+from squiggle.model import events
+from squiggle.model.events import AnyEvent
+from squiggle.model.reel import Reel, ReelRequest, Tally
+
+_LONGEST_LINE = 300
+_EVERYTHING = frozenset(get_args(AnyEvent)) - {events.Memory}
+# These are cheap to read, and mean something without the graph.
+_OUTLINE = frozenset({
+    events.Attached, events.Detached, events.RunStarted, events.RunEnded, events.StepStarted,
+    events.StepEnded, events.Route, events.RouteGone, events.Request, events.Response, events.Frames,
+    events.Log, events.Crash,
+})  # fmt: skip
+# The viewer has other places for steps and requests, and draws the rest with no words.
+_TOLD = _EVERYTHING - {
+    events.Patch, events.Layout, events.Commit, events.Frames, events.StepStarted, events.Request,
+    events.Response, events.Identify, events.RouteGone,
+}  # fmt: skip
+
+
+class ReelFold:
+    """After about `detailed` events it reads only steps, routes, requests, frames and logs."""
+
+    def __init__(self, run_id: str | None, detailed: int) -> None:
+        self.steps = StepFold()
+        self._reel = Reel(run_id=run_id, steps=self.steps.steps)
+        self._detailed = detailed
+        self._now = -1
+        self._narrator = Narrator()
+        self._scenes = SceneFold()
+        self._values = ValueFold()
+        self._unanswered: dict[int, ReelRequest] = {}
+        self._tallies: dict[tuple[object, ...], int] = {}
+        self._epoch: str | None = None
+        # After a reconnect the SDK reports all that is mounted as if it had just mounted.
+        self._resuming = False
+
+    def wanted(self, _until_ms: float, /) -> Collection[type]:
+        if self._detailed <= 0 and self._reel.detailed_until is None:
+            self._reel.detailed_until = max(self._now, 0)
+            self.steps.expose()
+            self.steps.move_on()
+        return _EVERYTHING if self._reel.detailed_until is None else _OUTLINE
+
+    def read(self, frame: Iterable[AnyEvent], origin: float) -> None:
+        now, count = self._now, 0
+        for event in frame:
+            count += 1
+            # The app's events arrive late, and the log's order is what counts.
+            at = int((event.t - origin) * 1000)
+            now = at if at > now else now + 1
+            kind = type(event)
+            if kind in _TOLD:
+                self._tell(now, event)
+            if apply := _FOLDS.get(kind):
+                apply(self, now, event)
+        self._now = now
+        self._detailed -= count
+
+    def finish(self) -> Reel:
+        reel = self._reel
+        reel.duration = max(self._now, 0)
+        self.steps.finish(reel.duration)
+        reel.screens = self._scenes.screens
+        reel.values, reel.texts = list(self._values.values.values()), list(self._values.texts)
+        return reel
+
+    def _tell(self, at: int, event: AnyEvent) -> None:
+        if isinstance(event, events.StepEnded) and event.status != "fail":
+            return
+        if told := self._narrator.tell(event):
+            kind, text, failed = told
+            moments, text = self._reel.moments, unmeasurable(text)
+            if failed:
+                moments.failed.append(len(moments.at))
+            if detail := _detail(event, text):
+                moments.detail[len(moments.at)] = detail
+            moments.at.append(at)
+            moments.kind.append(kind)
+            moments.text.append(shortened(text, _LONGEST_LINE))
+
+    def attach(self, at: int, event: events.Attached) -> None:
+        self._resuming, self._epoch = event.epoch == self._epoch, event.epoch
+        self._reel.build = f"{event.platform}, {'development' if event.dev else 'production'}"
+        if not self._resuming:
+            self._unanswered.clear()
+            self.leave_route(at, None)
+        if self._reel.detailed_until is None:
+            self._scenes.attach(at, event.viewport)
+            self._values.attach(at, event)
+            self.steps.move_on()
+
+    def detach(self, at: int, _: events.Detached) -> None:
+        if self._reel.detailed_until is None:
+            self._scenes.detach(at)
+
+    def patch(self, at: int, event: events.Patch) -> None:
+        graph = self._narrator.graph
+        graph.apply(event)
+        self._scenes.patch(at, event, graph)
+        if self._scenes.shows_secret(graph):
+            self.steps.expose()
+
+    def measure(self, at: int, event: events.Layout) -> None:
+        if event.whole:
+            self._scenes.measure(at, event, self._narrator.graph)
+            self.steps.measured(at)
+        else:
+            self.steps.probed(event)
+
+    def commit(self, at: int, event: events.Commit) -> None:
+        if self._resuming:
+            self._resuming = False
+            return
+        commits, known = self._reel.commits, self._tallies
+        before = len(commits.tally)
+        for each in event.renders:
+            # A snapshot lists what is mounted, with no counts.
+            if each.mounts or each.updates:
+                key = each.name, each.source, each.mounts, each.updates, *(each.causes or {}).items()
+                if (place := known.get(key)) is None:
+                    place = known[key] = len(known)
+                    commits.tallies.append(_tally(each))
+                commits.tally.append(place)
+                commits.ms.append(each.ms)
+        if len(commits.tally) > before:
+            commits.at.append(at)
+            commits.ends.append(len(commits.tally))
+
+    def navigate(self, at: int, event: events.Route) -> None:
+        self._enter(at, as_text(event.path or event.name))
+
+    def leave_route(self, at: int, _: object) -> None:
+        self._enter(at, None)
+
+    def _enter(self, at: int, name: str | None) -> None:
+        routes = self._reel.routes
+        if name != (routes.name[-1] if routes.name else None):
+            routes.at.append(at)
+            routes.name.append(name)
+
+    def request(self, at: int, event: events.Request) -> None:
+        body = None if event.body is None else as_json(event.body)
+        request = self._unanswered[event.id] = ReelRequest(
+            start=at, method=event.method, url=as_text(event.url), body=body, mocked=event.mocked
+        )
+        self._reel.requests.append(request)
+
+    def respond(self, at: int, event: events.Response) -> None:
+        if request := self._unanswered.pop(event.id, None):
+            request.end, request.ms, request.status = at, event.ms, event.status
+            request.error, request.failed = unmeasurable(event.error), (event.status or 500) >= 400
+
+    def count_frames(self, at: int, event: events.Frames) -> None:
+        drops = self._reel.drops
+        drops.measured = True
+        if event.dropped:
+            drops.at.append(at)
+            drops.dropped.append(event.dropped)
+            drops.longest_ms.append(event.longest_ms)
+
+    def change_store(self, at: int, event: events.StoreChange) -> None:
+        self._values.change_store(at, event)
+
+    def change_query(self, at: int, event: events.Query) -> None:
+        self._values.change_query(at, event)
+
+    def interact(self, at: int, event: events.Interaction) -> None:
+        if event.kind == "scroll":
+            self._scenes.outdate(at)
+        self.steps.act(at, event)
+
+    def start_step(self, at: int, event: events.StepStarted) -> None:
+        known = self._reel.detailed_until is None
+        self.steps.start(at, event, discreet=known and not self._scenes.shows_secret(self._narrator.graph))
+
+    def end_step(self, at: int, event: events.StepEnded) -> None:
+        self.steps.end(at, event, fresh=self._scenes.is_fresh or self._reel.detailed_until is not None)
+
+    def start_run(self, _at: int, event: events.RunStarted) -> None:
+        if event.run_id == self._reel.run_id:
+            self._reel.flow = event.flow
+
+    def end_run(self, _at: int, event: events.RunEnded) -> None:
+        if event.run_id == self._reel.run_id:
+            self._reel.status = event.status
+
+
+def _tally(rendered: events.Rendered) -> Tally:
+    return Tally(
+        name=rendered.name,
+        source=rendered.source,
+        mounts=rendered.mounts,
+        updates=rendered.updates,
+        wasted=wasted_count(rendered, wasted_of(rendered)),
+        causes=rendered.causes or {},
+    )
+
+
+def _detail(event: AnyEvent, text: str) -> str | None:
+    """What a line has no room for."""
+    if isinstance(event, events.Crash) and event.stack:
+        return as_text(event.stack)
+    if isinstance(event, events.Route) and event.params:
+        return as_json(event.params)
+    if isinstance(event, events.Track) and "…" in text:
+        return as_json(event.properties)
+    return as_text(text) if len(text) > _LONGEST_LINE or "\n" in text else None
+
+
+_FOLDS: dict[type, Callable[[ReelFold, int, Any], None]] = {
+    events.Attached: ReelFold.attach,
+    events.Detached: ReelFold.detach,
+    events.Patch: ReelFold.patch,
+    events.Layout: ReelFold.measure,
+    events.Commit: ReelFold.commit,
+    events.Route: ReelFold.navigate,
+    events.RouteGone: ReelFold.leave_route,
+    events.Request: ReelFold.request,
+    events.Response: ReelFold.respond,
+    events.Frames: ReelFold.count_frames,
+    events.StoreChange: ReelFold.change_store,
+    events.Query: ReelFold.change_query,
+    events.Interaction: ReelFold.interact,
+    events.StepStarted: ReelFold.start_step,
+    events.StepEnded: ReelFold.end_step,
+    events.RunStarted: ReelFold.start_run,
+    events.RunEnded: ReelFold.end_run,
+}

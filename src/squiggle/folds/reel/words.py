@@ -1,0 +1,27 @@
+"""The app's text and values as the viewer shows them."""
+
+from typing import overload
+
+import msgspec
+
+from squiggle.folds.timeline import shortened
+from squiggle.model.secrets import MASK, SHOWN
+
+_LONGEST = 4000
+
+
+@overload
+def unmeasurable(text: str) -> str: ...
+@overload
+def unmeasurable(text: None) -> None: ...
+def unmeasurable(text: str | None) -> str | None:
+    """A recording's mask tells the secret's length."""
+    return MASK.sub(SHOWN, text) if text and "‹" in text else text
+
+
+def as_text(text: str) -> str:
+    return shortened(unmeasurable(text), _LONGEST)
+
+
+def as_json(value: object) -> str:
+    return as_text(msgspec.json.format(msgspec.json.encode(value), indent=0).decode())

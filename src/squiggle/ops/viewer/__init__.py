@@ -1,0 +1,1 @@
+"""The recording viewer's data, and the page that carries it as one file."""

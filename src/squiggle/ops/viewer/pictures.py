@@ -1,0 +1,59 @@
+"""The screenshots that a run left, each with its step."""
+
+from base64 import b64encode
+from collections.abc import Container, Iterator, Sequence
+from io import BytesIO
+from pathlib import Path
+
+from squiggle.model.reel import Picture, ReelStep
+from squiggle.project.app import PROJECT_DIR
+
+_MOST_PICTURES = 20
+_KEPT_AS_IS_BYTES = 100_000
+_LARGEST = (900, 1800)
+
+
+def add_pictures(steps: Sequence[ReelStep], root: Path, run_id: str, showable: Container[int]) -> None:
+    for count, (index, name, path) in enumerate(_pictures(steps, root, run_id)):
+        picture = Picture(name=name)
+        if index not in showable:
+            picture.left_out = "A secret may have been readable on the screen."
+        elif count >= _MOST_PICTURES:
+            picture.left_out = f"Only a run's first {_MOST_PICTURES} pictures are shown."
+        else:
+            picture.url = _data_url(path)
+            picture.left_out = None if picture.url else "Its file cannot be read."
+        steps[index].pictures.append(picture)
+
+
+def _pictures(steps: Sequence[ReelStep], root: Path, run_id: str) -> Iterator[tuple[int, str, Path]]:
+    folder = root / PROJECT_DIR / "runs" / run_id
+    failed = next((index for index, step in enumerate(steps) if step.status == "fail"), None)
+    if failed is not None and (at_failure := folder.with_name(f"{run_id}.png")).is_file():
+        yield failed, "At the failure", at_failure
+    # A step names each picture that it keeps. Of several that wrote one file, the last one's is there.
+    inside = f"{folder.relative_to(root)}/"
+    told = [(index, " ".join([step.message or "", *step.notes])) for index, step in enumerate(steps)]
+    told = [each for each in reversed(told) if inside in each[1]]
+    for path in sorted(folder.rglob("*.png")):
+        name = str(path.relative_to(folder))
+        if (keeper := next((index for index, words in told if inside + name in words), None)) is not None:
+            yield keeper, name.removesuffix(".png"), path
+
+
+def _data_url(path: Path) -> str | None:
+    try:
+        content, kind = path.read_bytes(), "png"
+    except OSError:
+        return None
+    if len(content) > _KEPT_AS_IS_BYTES:
+        from PIL import Image
+
+        try:
+            image = Image.open(BytesIO(content)).convert("RGB")
+        except (OSError, SyntaxError, Image.DecompressionBombError):
+            return None
+        image.thumbnail(_LARGEST)
+        image.save(smaller := BytesIO(), "WEBP", quality=80, method=1)
+        content, kind = smaller.getvalue(), "webp"
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"

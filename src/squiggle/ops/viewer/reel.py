@@ -1,0 +1,95 @@
+"""A recording, with what its run left beside it, as the viewer draws it."""
+
+import time
+from collections.abc import Callable, Container
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from squiggle.folds.masking import LearnedSecrets, Masker
+from squiggle.folds.reel.fold import ReelFold
+from squiggle.model.reel import Reel, ReelStep
+from squiggle.model.results import AnyUpdate, StepFinished, StepResult
+from squiggle.model.secrets import Secrets
+from squiggle.ops.catalogue._viewer import MOST_DETAILED, ReadReel
+from squiggle.ops.context import Context
+from squiggle.ops.shelf import Shelf, why_cut
+from squiggle.ops.viewer.pictures import add_pictures
+from squiggle.project.app import PROJECT_DIR
+from squiggle.project.files import read_if_present
+from squiggle.store.library import is_run_id
+from squiggle.store.recordings import Recording
+
+_PROGRESS_SECONDS = 0.5
+_updates: msgspec.json.Decoder[AnyUpdate] = msgspec.json.Decoder(AnyUpdate)
+
+
+def reel(context: Context, given: ReadReel) -> Reel:
+    shelf = Shelf(context, given)
+    return read_reel(shelf.open(given.recording), shelf.root, context.report, detailed=given.detailed)
+
+
+def read_reel(
+    recording: Recording,
+    root: Path,
+    report: Callable[[str], None],
+    *,
+    detailed: int = MOST_DETAILED,
+    shared: Secrets | None = None,
+) -> Reel:
+    """`shared` is given for a reel that leaves this machine, and holds any secrets learned since its run."""
+    run_id = recording.header.run_id
+    fold, masker = ReelFold(run_id, detailed), _masker(recording, shared)
+    reported = time.monotonic()
+    for frame in recording.stretches(fold.wanted):
+        fold.read(map(masker.masked, frame) if masker else frame, recording.began)
+        if time.monotonic() - reported > _PROGRESS_SECONDS:
+            reported = time.monotonic()
+            report(f"Read {recording.count:,} events")
+    found = fold.finish()
+    found.name, found.began, found.events = recording.name, recording.began, recording.count
+    if recording.cut:
+        found.notes.append(f"{why_cut(recording)}, and was read up to its last whole frame.")
+    if found.detailed_until is not None and detailed == MOST_DETAILED:
+        found.notes.append(f"Screens, renders and state are shown for the first {MOST_DETAILED:,} events.")
+    # The id names files, and a recording may have come from anywhere.
+    if found.flow is not None and run_id and is_run_id(run_id):
+        showable: Container[int] = fold.steps.discreet if shared is not None else range(len(found.steps))
+        for result in _step_results(root / PROJECT_DIR / "runs" / f"{run_id}.jsonl"):
+            if result.index < len(found.steps):
+                _add_result(found.steps[result.index], result, (shared or Secrets()).scrub)
+        add_pictures(found.steps, root, run_id, showable)
+    for step in found.steps:
+        # A flow outside the app has its whole path, which tells of this machine.
+        if step.file.startswith("/"):
+            step.file = Path(step.file).name
+    return found
+
+
+def _masker(recording: Recording, secrets: Secrets | None) -> Masker | None:
+    if secrets and secrets.texts:
+        masker = Masker(secrets, LearnedSecrets())
+        if any(masker.masked(event) != event for event in recording.quoting(masker.heads)):
+            return masker
+    return None
+
+
+def _step_results(run_file: Path) -> list[StepResult]:
+    results = []
+    for line in (read_if_present(run_file) or b"").splitlines():
+        # A run that was killed may have left half a line.
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            if isinstance(update := _updates.decode(line), StepFinished):
+                results.append(update.step)
+    return results
+
+
+def _add_result(step: ReelStep, result: StepResult, scrub: Callable[[str], str]) -> None:
+    """Not its patch, whose lines of context may hold a flow's secrets."""
+    step.depth, step.nearest, step.healed = result.depth, result.nearest, result.healed
+    step.waits, step.notes = [*map(scrub, result.waits)], [*map(scrub, result.notes)]
+    for near in step.nearest:
+        near.description = scrub(near.description)
+    if healed := step.healed:
+        healed.before, healed.after, healed.evidence = map(scrub, msgspec.structs.astuple(healed))

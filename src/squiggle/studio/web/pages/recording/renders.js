@@ -1,0 +1,106 @@
+// Which components rendered in a stretch of time, and why.
+
+import { fill, h } from '../../lib/dom.js';
+import { count, duration, number } from '../../lib/format.js';
+import { badge, emptyState, segmented, table } from '../../lib/ui.js';
+import { changes, latest } from './playhead.js';
+import { causeInWords, clock, literal, shortSource } from './words.js';
+
+/** @import { Commits } from 'squiggle/operations' */
+/** @import { Playhead } from './playhead.js' */
+/**
+ * @typedef {{ name: string, source?: string | null, mounts: number, updates: number, wasted: number,
+ *   ms: number | null, causes: Map<string, number> }} Total
+ */
+
+const MOST_ROWS = 100;
+const MOST_CAUSES = 3;
+
+/** @param {Commits} commits @param {number} first @param {number} end Places in `commits.at`. */
+function totals(commits, first, end) {
+  const [times, spent] = [new Uint32Array(commits.tallies.length), new Float64Array(commits.tallies.length)];
+  for (let index = commits.ends[first - 1] ?? 0; index < (commits.ends[end - 1] ?? 0); index++) {
+    times[commits.tally[index]]++;
+    spent[commits.tally[index]] += commits.ms[index] ?? 0;
+  }
+  /** @type {Map<string, Total>} */
+  const found = new Map();
+  commits.tallies.forEach(({ name, source, mounts = 0, updates = 0, wasted = 0, causes = {} }, place) => {
+    if (!times[place]) return;
+    const total = found.get(`${name} ${source}`) ?? { name, source, mounts: 0, updates: 0, wasted: 0, ms: null, causes: new Map() };
+    found.set(`${name} ${source}`, total);
+    total.mounts += mounts * times[place];
+    total.updates += updates * times[place];
+    total.wasted += wasted * times[place];
+    if (spent[place]) total.ms = (total.ms ?? 0) + spent[place];
+    for (const [cause, often] of Object.entries(causes)) total.causes.set(cause, (total.causes.get(cause) ?? 0) + often * times[place]);
+  });
+  return [...found.values()].sort((a, b) => b.updates - a.updates || b.mounts - a.mounts);
+}
+
+/** @param {Total} total */
+function why({ causes, wasted }) {
+  const told = [...causes].sort((a, b) => b[1] - a[1]).map(([cause, often]) => causeInWords(cause) + (causes.size > 1 ? ` ×${number(often)}` : ''));
+  const more = told.length > MOST_CAUSES ? ` and ${told.length - MOST_CAUSES} more` : '';
+  return [wasted > 0 && badge(`${number(wasted)} wasted`, 'warn'), h('span', { title: told.join('\n') }, told.slice(0, MOST_CAUSES).join(', '), more)];
+}
+
+/**
+ * @param {Playhead} head
+ * @param {[number, number]} span
+ * @param {boolean} libraries Without it, libraries' components are listed only if none is known to be the app's.
+ */
+export function renderTable(head, [from, to], libraries) {
+  const { commits } = head.reel;
+  const [first, end] = [latest(commits.at, from - 1) + 1, latest(commits.at, to) + 1];
+  const everything = libraries || !commits.tallies.some((tally) => tally.source);
+  const rows = totals(commits, first, end).filter((total) => everything || total.source);
+  if (!rows.length) return h('p', { class: 'rec-section muted' }, 'None of the app’s components rendered.');
+  /** @param {Total} total */
+  const named = ({ name, source }) =>
+    h(
+      'div',
+      { class: 'rec-component', title: source && literal(source), onpointerenter: () => head.light(name), onpointerleave: () => head.light(null) },
+      h('strong', null, literal(name)),
+      h('span', { class: 'mono muted' }, source ? shortSource(source) : 'library'),
+    );
+  /** @type {Parameters<typeof table<Total>>[0]} */
+  const columns = [
+    { label: 'Component', cell: named },
+    { label: 'Mounts', cell: (total) => total.mounts > 0 && number(total.mounts), numeric: true },
+    { label: 'Updates', cell: (total) => total.updates > 0 && number(total.updates), numeric: true },
+    { label: 'Why', cell: why },
+  ];
+  if (rows.some((total) => total.ms)) columns.splice(3, 0, { label: 'Time', cell: (total) => duration(total.ms), numeric: true });
+  const shown = rows.length > MOST_ROWS ? `, of which the first ${MOST_ROWS} are listed` : '';
+  return h(
+    'div',
+    { class: 'rec-renders' },
+    h('p', { class: 'rec-section' }, h('strong', null, 'Renders'), h('span', { class: 'muted rec-after' }, `${count(end - first, 'commit')} · ${count(rows.length, 'component')}${shown}`)),
+    table(columns, rows.slice(0, MOST_ROWS)),
+  );
+}
+
+/** @param {Playhead} head */
+export function rendersTab(head) {
+  const body = h('div', { class: 'rec-scroll' });
+  const when = h('span', { class: 'muted small grow truncate' });
+  const libraries = h('input', { type: 'checkbox', onchange: () => head.redraw() });
+  let scope = 'view';
+  const scopes = segmented('Which renders', [['view', 'Timeline in view'], ['commit', 'Last commit']], scope, (chosen) => {
+    scope = chosen;
+    head.redraw();
+  });
+  const differs = changes();
+  function draw() {
+    const { commits, detailedUntil } = head.reel;
+    const last = head.detailed ? commits.at[latest(commits.at, head.at)] : undefined;
+    const [from, to] = scope === 'commit' ? [last, last] : [head.from, Math.min(head.to, detailedUntil ?? Infinity)];
+    if (!differs(head.reel, from, to, libraries.checked)) return;
+    const known = from !== undefined && to !== undefined && from <= to;
+    when.textContent = !known ? '' : from === to ? `at ${clock(from)}` : `${clock(from)} to ${clock(to)}`;
+    fill(body, known ? renderTable(head, [from, to], libraries.checked) : emptyState({ title: 'No render is known at this time' }));
+  }
+  const bar = h('div', { class: 'rec-bar' }, scopes, when, h('label', { class: 'row small' }, libraries, 'Libraries'));
+  return { element: h('div', { class: 'rec-tab' }, bar, body), draw };
+}

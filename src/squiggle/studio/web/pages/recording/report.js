@@ -1,0 +1,97 @@
+// The page that `--html` writes: one recording, or a suite's flows beside the chosen one's recording.
+
+import { fill, h, isTyping } from '../../lib/dom.js';
+import { duration } from '../../lib/format.js';
+import { themeButton } from '../../lib/theme.js';
+import { badge, emptyState, errorBox, listbox, statusBadge, statusMark } from '../../lib/ui.js';
+import { viewer } from './viewer.js';
+import { literal } from './words.js';
+
+/** @import { Reel, Exported, ExportedRun } from 'squiggle/operations' */
+
+/** @type {Record<string, string>} */
+const COUNTED = { pass: 'passed', fail: 'failed', error: 'without a verdict', 'needs-agent': 'in need of an agent' };
+
+/** @param {string} packed @returns {Promise<Reel>} */
+function unpack(packed) {
+  const text = atob(packed);
+  const content = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Blob([content]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+/** Some hosts of CI artifacts give a page no storage, and then the theme is the system's. */
+function themeChoice() {
+  try {
+    return themeButton();
+  } catch {
+    return null;
+  }
+}
+
+/** @param {ExportedRun} entry */
+function withoutRecording({ name, status, account, leftOut }) {
+  return h(
+    'div',
+    { class: 'stack' },
+    h('header', { class: 'rec-header' }, h('h1', { class: 'truncate' }, literal(name)), status && statusBadge(status)),
+    account && h('pre', { class: ['rec-message', status === 'skipped' ? 'plain' : 'bad'] }, literal(account)),
+    h('div', { class: 'panel' }, emptyState({ icon: 'recording', title: 'There is no recording here', body: literal(leftOut ?? 'The flow did not run to its end.') })),
+  );
+}
+
+/** @param {Exported} report @param {(entry: ExportedRun) => void} open */
+function suiteList({ status, counts, durationMs, entries }, open) {
+  /** @param {ExportedRun} entry */
+  const row = (entry) => [
+    statusMark(entry.status ?? 'none'),
+    h(
+      'div',
+      { class: 'grow' },
+      h('div', { class: 'row' }, h('strong', { class: 'grow truncate' }, literal(entry.name)), entry.remark && badge(entry.remark), h('span', { class: 'muted small numeric' }, duration(entry.durationMs))),
+      entry.headline && h('div', { class: 'muted small truncate' }, literal(entry.headline)),
+    ),
+  ];
+  const list = listbox('Flows', row, open);
+  list.show(entries, entries[0]);
+  addEventListener('keydown', (event) => {
+    const chosen = [...list.element.children].findIndex((each) => each.ariaSelected === 'true');
+    const next = entries[chosen + ({ ']': 1, '[': -1 }[event.key] ?? NaN)];
+    if (next && !isTyping(event)) list.pick(next);
+  });
+  const tally = Object.entries(counts).map(([each, number]) => `${number} ${COUNTED[each] ?? each}`).join(', ');
+  return h(
+    'aside',
+    { class: 'rec-suite' },
+    h(
+      'header',
+      null,
+      h('div', { class: 'row' }, h('h2', null, 'Suite'), statusBadge(status ?? 'none'), h('span', { class: 'grow' }), themeChoice()),
+      h('p', { class: 'muted' }, tally || 'No flow ran', durationMs !== null && ` in ${duration(durationMs)}`),
+    ),
+    list.element,
+  );
+}
+
+/** @param {Exported} report */
+function showReport(report) {
+  const content = h('div', { class: 'rec-content' });
+  const main = h('main', { class: 'page rec-full' }, report.error && errorBox({ message: literal(report.error) }), content);
+  let leaving = new AbortController();
+
+  /** @param {ExportedRun} entry */
+  async function open(entry) {
+    leaving.abort();
+    const { signal } = (leaving = new AbortController());
+    const reel = entry.reel && (await unpack(entry.reel));
+    if (signal.aborted) return;
+    fill(content, reel ? viewer(reel, { signal, actions: !report.status && themeChoice() }).element : withoutRecording(entry));
+  }
+
+  const [first] = report.entries;
+  document.title = `${report.status ? `Suite: ${report.status}` : literal(first.name)} · Squiggle`;
+  document.body.className = 'rec-report';
+  fill(document.body, report.status && suiteList(report, open), main);
+  if (first) open(first);
+}
+
+showReport(JSON.parse(document.getElementById('report')?.textContent ?? ''));

@@ -1,0 +1,147 @@
+// The screen as it was: a drawing from the graph, or a screenshot where the step has one.
+
+import { fill, h } from '../../lib/dom.js';
+import { duration } from '../../lib/format.js';
+import { icon } from '../../lib/icons.js';
+import { drawShape, kindOf, placed } from './drawing.js';
+import { changes, latest, upTo } from './playhead.js';
+import { clock, literal } from './words.js';
+
+/** @import { Node as Look, Scene } from 'squiggle/operations' */
+/** @import { Phase, Playhead } from './playhead.js' */
+
+/** @type {[Phase, string][]} */
+const PHASES = [
+  ['before', 'Before'],
+  ['acted', 'Action'],
+  ['after', 'After'],
+];
+const PHONE = [390, 844];
+
+/** @param {Playhead} head @param {() => boolean} stillReading */
+export function screen(head, stillReading) {
+  const [views, marks] = [h('div'), h('div', { class: 'rec-marks' })];
+  const sheet = h('div', { class: 'rec-sheet' }, views, marks);
+  const blank = h('div', { class: 'rec-blank muted' });
+  const device = h('div', { class: 'rec-device' }, sheet, blank);
+  const picture = h('img', { class: 'rec-picture', alt: 'A screenshot of the app' });
+  const stage = h('div', { class: 'rec-stage' }, device, picture);
+  const [route, caption, pointed] = [h('span', { class: 'mono grow truncate' }), h('p'), h('p')];
+  const phases = PHASES.map(([phase, label]) => h('button', { onclick: () => head.choose(head.step, phase) }, label));
+  const sources = h('div', { class: 'rec-switcher rec-sources' });
+  const [redrawn, resized, stepped, recaptioned] = [changes(), changes(), changes(), changes()];
+  /** @type {WeakMap<EventTarget, Look>} */
+  const looks = new WeakMap();
+  let room = { width: 0, height: 0 };
+  // Which of the step's pictures is shown. At -1 it is the drawing.
+  let chosen = -1;
+
+  /** @param {Scene | undefined} scene */
+  function drawViews(scene) {
+    const edits = scene?.edits ?? [];
+    const applied = upTo(edits.length, (index) => edits[index][0], head.at);
+    if (!redrawn(scene, applied, head.lit)) return;
+    const shapes = [...(scene?.shapes ?? [])];
+    const gone = new Set();
+    for (const [, slot, shape] of edits.slice(0, applied)) {
+      gone[shape < 0 ? 'add' : 'delete'](slot);
+      if (shape >= 0) shapes[slot] = shape;
+    }
+    const { screens } = head.reel;
+    const drawn = shapes.map((place, slot) => {
+      const look = screens.looks[screens.shapes[place][0]];
+      const lit = head.lit !== null && Boolean(look.components?.includes(head.lit));
+      const element = drawShape(screens.shapes[place], look, { gone: gone.has(slot), lit });
+      looks.set(element, look);
+      return element;
+    });
+    fill(views, drawn);
+  }
+
+  function drawStep() {
+    const step = head.phase && head.reel.steps[head.step];
+    const pictures = (step && head.phase === 'after' && step.pictures?.filter((each) => each.url)) || [];
+    /** @param {number} index */
+    const choose = (index) => {
+      chosen = index;
+      if (pictures[index]) picture.src = pictures[index].url ?? '';
+      [picture.hidden, device.hidden] = [index < 0, index >= 0];
+      [...sources.children].forEach((each, place) => (each.ariaPressed = String(place - 1 === index)));
+      head.redraw();
+    };
+    const names = ['Drawing', ...pictures.map((each) => (pictures.length > 1 ? literal(each.name) : 'Screenshot'))];
+    fill(sources, pictures.length > 0 && names.map((name, place) => h('button', { onclick: () => choose(place - 1) }, name)));
+    choose(pictures.length ? 0 : -1);
+    phases.forEach((each, index) => {
+      each.ariaPressed = String(PHASES[index][0] === head.phase);
+      each.disabled = head.reel.steps[head.step]?.[PHASES[index][0]] == null;
+    });
+    const aimed = step && (head.phase !== 'after' || step.acted == null) && step;
+    const touch = aimed && head.phase === 'acted' && aimed.point;
+    fill(
+      marks,
+      aimed && aimed.target && h('div', { class: ['rec-target', aimed.status === 'fail' && 'is-failed'], style: placed(aimed.target) }),
+      touch && h('div', { class: 'rec-touch', style: { left: `${touch[0]}px`, top: `${touch[1]}px` } }),
+    );
+  }
+
+  head.onChange(() => {
+    const { screens, routes } = head.reel;
+    const last = screens.scenes[upTo(screens.scenes.length, (index) => screens.scenes[index].at, head.at) - 1];
+    const scene = head.detailed ? last : undefined;
+    const [width, height] = (last ?? screens.scenes[0])?.viewport ?? PHONE;
+    if (resized(width, height, room)) {
+      const scale = Math.min(room.width / width, room.height / height, 1);
+      Object.assign(device.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+      Object.assign(sheet.style, { width: `${width}px`, height: `${height}px`, scale });
+    }
+    drawViews(scene);
+    if (stepped(head.reel, head.step, head.phase)) drawStep();
+    route.textContent = literal(routes.name[latest(routes.at, head.at)] ?? '');
+    blank.textContent = head.detailed ? whyBlank(scene) : stillReading() ? 'Reading the screens…' : 'No screens were read this far in.';
+    const stale = chosen < 0 && scene?.state === 'measured' && head.at >= (scene.changedAt ?? Infinity);
+    const words = chosen >= 0 ? 'A screenshot, taken by this step.' : howKnown(scene, head.at, stale);
+    if (recaptioned(words)) fill(caption, stale && icon('info'), words);
+  });
+
+  new ResizeObserver(([{ contentRect }]) => {
+    room = contentRect;
+    head.redraw();
+  }).observe(stage);
+  /** @param {Look | undefined} look */
+  const describe = (look) => {
+    [pointed.hidden, caption.hidden] = [!look, Boolean(look)];
+    if (look) fill(pointed, h('strong', null, nameOf(look)), ' ', h('span', { class: 'mono' }, literal(look.caller ?? look.source ?? '')));
+  };
+  describe(undefined);
+  device.addEventListener('pointerover', (event) => describe(looks.get(event.target ?? device)));
+  device.addEventListener('pointerleave', () => describe(undefined));
+
+  const moments = head.reel.steps.length > 0 && h('div', { class: 'rec-switcher', role: 'group', 'aria-label': 'Moment of the step' }, phases);
+  return h(
+    'section',
+    { class: 'panel rec-screen', 'aria-label': 'Screen' },
+    h('header', null, route, moments),
+    stage,
+    h('footer', { class: 'muted small' }, caption, pointed, sources),
+  );
+}
+
+/** @param {Scene | undefined} scene */
+function whyBlank(scene) {
+  if (scene?.state === 'measured') return scene.shapes?.length ? '' : 'The app showed nothing.';
+  return scene?.state === 'unmeasured' ? 'The app is starting. Its screen has not been measured yet.' : 'No app is connected.';
+}
+
+/** @param {Scene | undefined} scene @param {number} at @param {boolean} stale */
+function howKnown(scene, at, stale) {
+  if (scene?.state !== 'measured') return '';
+  if (!stale) return `Drawn from the graph, as measured at ${clock(scene.at)}.`;
+  return `Positions are from ${duration((at - scene.at) / 1000)} earlier. Any newer views are missing.`;
+}
+
+/** @param {Look} look */
+function nameOf(look) {
+  const parts = [look.components?.[0] ?? look.role ?? kindOf(look), look.testId && `#${look.testId}`, look.label && `“${look.label}”`];
+  return literal(parts.filter(Boolean).join(' '));
+}

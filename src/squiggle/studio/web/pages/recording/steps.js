@@ -1,0 +1,75 @@
+// The list of steps, and all that is known of the chosen one.
+
+import { fill, h } from '../../lib/dom.js';
+import { count, duration } from '../../lib/format.js';
+import { emptyState, facts, panel, statusBadge, statusMark } from '../../lib/ui.js';
+import { changes } from './playhead.js';
+import { renderTable } from './renders.js';
+import { longList } from './rows.js';
+import { literal } from './words.js';
+
+/** @import { ReelStep } from 'squiggle/operations' */
+/** @import { Playhead } from './playhead.js' */
+
+/** @param {Playhead} head */
+export function stepList(head) {
+  /** @param {number} index */
+  const row = (index) => {
+    const { status, title, depth, ms } = head.reel.steps[index];
+    const style = { 'padding-left': `${Math.min(depth ?? 0, 6) * 12}px` };
+    return [
+      statusMark(status),
+      h('span', { class: ['grow truncate', `rec-${status}`], style, title: literal(title) }, literal(title)),
+      h('span', { class: 'muted small numeric' }, status === 'skipped' && !ms ? '' : duration(ms)),
+    ];
+  };
+  const list = longList('Steps', row, (index) => head.choose(index));
+  list.element.addEventListener('dblclick', () => head.zoomToStep());
+  head.onChange(() => list.show(head.reel.steps, head.reel.steps.length, head.step));
+  const failed = head.reel.steps.filter((step) => step.status === 'fail').length;
+  const about = `${head.reel.steps.length.toLocaleString('en-US')}${failed ? `, ${failed} failed` : ''}`;
+  return panel({ title: 'Steps', about, flush: true, class: 'rec-steps' }, list.element);
+}
+
+/** @param {Playhead} head */
+export function stepTab(head) {
+  const element = h('div', { class: 'rec-scroll' });
+  const differs = changes();
+  function draw() {
+    if (!differs(head.reel, head.step)) return;
+    const step = head.reel.steps[head.step];
+    if (!step) return fill(element, emptyState({ title: 'No step has begun yet', body: 'Choose one, or press ↓.' }));
+    const renders = step.start <= (head.reel.detailedUntil ?? Infinity) && renderTable(head, head.stepSpan(), false);
+    fill(element, h('div', { class: 'stack padded' }, account(step)), renders);
+  }
+  return { element, draw };
+}
+
+/** @param {ReelStep} step */
+function account(step) {
+  /** @param {string[] | undefined} texts */
+  const lines = (texts) => Boolean(texts?.length) && texts?.map((text) => h('div', null, literal(text)));
+  const phases = Object.entries(step.phases ?? {}).map(([name, ms]) => `${name} ${duration(ms)}`);
+  const nearest = step.nearest?.map((near) =>
+    h('div', null, literal(near.description), ' ', h('span', { class: 'mono muted' }, literal(near.source ?? ''))),
+  );
+  const { healed } = step;
+  const leftOut = step.pictures?.filter((each) => each.leftOut) ?? [];
+  return [
+    h(
+      'div',
+      { class: 'rec-heading' },
+      h('div', { class: 'grow' }, h('h3', null, literal(step.title)), h('p', { class: 'mono muted' }, literal(`${step.file}:${step.line}`))),
+      statusBadge(step.status),
+    ),
+    step.message && h('div', { class: ['rec-message', step.status === 'fail' ? 'bad' : 'plain'] }, literal(step.message)),
+    facts([
+      ['Took', step.ms != null && step.ms > 0 && [duration(step.ms), h('span', { class: 'muted rec-after' }, phases.join(' · '))]],
+      ['Waited', lines(step.waits)],
+      ['Nearest', Boolean(nearest?.length) && nearest],
+      ['Healed', healed && lines([`${healed.before} → ${healed.after}`, healed.evidence])],
+      ['Notes', lines(step.notes)],
+      ['Left out', leftOut.length > 0 && `${count(leftOut.length, 'screenshot')}. ${leftOut[0].leftOut}`],
+    ]),
+  ];
+}
