@@ -23,6 +23,7 @@ class Init(Input, kw_only=True):
         option("The config's device. Default: ios on a Mac with Xcode, or else web."),
     ] = None
     web: Annotated[bool, option("Also add the packages that Expo's web target needs.")] = False
+    mcp: Annotated[bool, option("Also register the MCP server in .mcp.json.")] = False
     no_install: Annotated[bool, option("Edit the files, but do not run the package manager.")] = False
     dry_run: Annotated[bool, option("Show what would change, and change nothing.")] = False
 

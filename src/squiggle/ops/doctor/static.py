@@ -12,6 +12,7 @@ from squiggle.model.errors import SquiggleError
 from squiggle.model.wire import PROTOCOL
 from squiggle.ops.catalogue.setup import Check
 from squiggle.ops.doctor.checks import FIX, failed, met, passed, warned
+from squiggle.ops.harness.kit import skills_of
 from squiggle.project.app import Project
 from squiggle.project.git import is_ignored, would_commit
 from squiggle.project.identity import ENV_FILE, ENV_NAME
@@ -155,6 +156,15 @@ def browser(setting: Setting) -> Iterator[Check]:
         yield passed("browser", str(found))
 
 
+def agent_kit(setting: Setting) -> Iterator[Check]:
+    skills = [skill for skill in skills_of(setting.project.root) if skill.stamp]
+    if stale := [skill for skill in skills if skill.stale]:
+        remedy = "squiggle agent kit" + " --force" * any(skill.edited for skill in stale)
+        yield warned("agent kit", f"{', '.join(each.path for each in stale)}: from another build", remedy)
+    elif skills:
+        yield passed("agent kit", "its skills are this build's")
+
+
 # A check that raises a SquiggleError fails under its function's name.
 CHECKS: list[Callable[[Setting], Iterator[Check]]] = [
     node,
@@ -164,6 +174,7 @@ CHECKS: list[Callable[[Setting], Iterator[Check]]] = [
     babel,
     ignore_rules,
     schemas,
+    agent_kit,
     web_target,
     browser,
 ]

@@ -1,0 +1,79 @@
+"""Changing the text in steps as they were written: variables to their values, and secrets to variables."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from squiggle.flow.nodes import Items, Node, Pairs, Scalar
+from squiggle.flow.templates import Expression, Variable, escape, parts
+
+Part = str | Variable | Expression
+
+# A shorter secret, such as a CVC, would be found in ids and numbers that have nothing to do with it.
+_SHORTEST_INSIDE_TEXT = 4
+_NEVER_SECRET = frozenset({"index", "times", "timeoutMs", "delayMs", "by", "status", "count"})
+
+
+def texts_in(node: Node, key: str = "") -> Iterator[tuple[str, Scalar]]:
+    """Each scalar, with the key that it stands under."""
+    if isinstance(node, Scalar):
+        yield key, node
+    elif isinstance(node, Pairs):
+        for name, value in node.values.items():
+            yield from texts_in(value, name)
+    elif isinstance(node, Items):
+        for item in node.items:
+            yield from texts_in(item, key)
+
+
+def parts_in(node: Node) -> Iterator[Part]:
+    for _, scalar in texts_in(node):
+        yield from _parts(scalar.text)
+
+
+def _parts(text: str) -> list[Part]:
+    try:
+        return list(parts(text))
+    except ValueError:
+        # It is JavaScript, or reading the step will say what is wrong with it.
+        return []
+
+
+def _rewritten(node: Node, change: Callable[[Part, str], str], key: str = "") -> Node:
+    if isinstance(node, Pairs):
+        return replace(
+            node, values={name: _rewritten(each, change, name) for name, each in node.values.items()}
+        )
+    if isinstance(node, Items):
+        return replace(node, items=[_rewritten(item, change, key) for item in node.items])
+    assert isinstance(node, Scalar)
+    # A scalar under no key is the name of a step.
+    if not key or not (found := _parts(node.text)):
+        return node
+    return replace(node, text="".join(change(part, key) for part in found))
+
+
+def _written(part: Part) -> str:
+    if isinstance(part, Variable):
+        return f"${{{part.name}}}" if part.default is None else f"${{{part.name}:-{part.default}}}"
+    return escape(part) if isinstance(part, str) else f"${{{{ {part.code} }}}}"
+
+
+def filled(node: Node, values: Mapping[str, str]) -> Node:
+    def fill(part: Part, _key: str) -> str:
+        return _written(values.get(part.name, part) if isinstance(part, Variable) else part)
+
+    return _rewritten(node, fill)
+
+
+def concealed(node: Node, secrets: list[str], name_of: Callable[[str], str]) -> Node:
+    long = sorted((each for each in secrets if len(each) >= _SHORTEST_INSIDE_TEXT), key=len, reverse=True)
+    pattern = re.compile(f"({'|'.join(map(re.escape, long)) or '(?!)'})")
+
+    def conceal(part: Part, key: str) -> str:
+        if not isinstance(part, str) or key in _NEVER_SECRET:
+            return _written(part)
+        pieces = ["", part] if part in secrets else pattern.split(part)
+        return "".join(f"${{{name_of(each)}}}" if at % 2 else escape(each) for at, each in enumerate(pieces))
+
+    return _rewritten(node, conceal)

@@ -1,0 +1,1 @@
+"""Using the running app a few steps at a time."""

@@ -1,0 +1,139 @@
+"""`app act`. It keeps no recording, which would cost more than a step does."""
+
+from collections.abc import Sequence
+
+from squiggle.engine.attempt import StepFailed
+from squiggle.engine.handlers.asserts import await_checks
+from squiggle.engine.resting import come_to_rest
+from squiggle.engine.runner import Level, Runner
+from squiggle.engine.settings import Settings
+from squiggle.engine.survey import starts_by_launching
+from squiggle.match.capture import holds_secret, variable_for
+from squiggle.match.outline import outline
+from squiggle.match.screen_text import changes
+from squiggle.model import events, wire
+from squiggle.model.results import RunStatus
+from squiggle.model.screen import Screen
+from squiggle.model.steps import Check, Step, Type
+from squiggle.ops.acting.given import read_given
+from squiggle.ops.acting.reading import heard_after, last_heard, look, scrubbed
+from squiggle.ops.acting.running import open_goal
+from squiggle.ops.acting.turn import Turn, take_turn
+from squiggle.ops.catalogue.acting import Act, Acted
+from squiggle.ops.context import Context
+from squiggle.ops.stepwise import admit
+from squiggle.store.library import new_run_id
+
+_SETTINGS = Settings(auto_scroll=True)
+
+
+async def act(context: Context, given: Act) -> Acted:
+    async with take_turn(context, given, "act") as turn:
+        app, trail = turn.app, turn.trail
+        read = read_given(given.steps, turn)
+        runner = Runner(app, new_run_id(), turn.project.root, turn.options(), context.emit)
+        # The answer holds the screen, so a failure needs no picture.
+        runner.screenshot = runner.folder
+        turn.planned, turn.results = read.flow.steps, runner.results
+        await admit(app, read.flow, runner.options)
+        heard = last_heard(app) if trail.heard is None else trail.heard
+        try:
+            notes = await _prepare(turn, runner, launches=starts_by_launching(read.flow))
+            level = Level(runner, _SETTINGS)
+            for done, step in enumerate(read.flow.steps):
+                if not await _run(turn, level, step):
+                    break
+                trail.steps.append(read.nodes[done])
+            screen = await _settled_screen(runner, notes)
+            if runner.failed or runner.needs_agent:
+                for step in read.flow.steps[done + 1 :]:
+                    runner.begin(step, 0)
+            reached = trail.pursuit is not None and await _holds(runner, trail.pursuit.goal.checks)
+        finally:
+            trail.mocks = app.link.settings.mocks
+            runner.close_step()
+            await runner.close()
+        scrub = app.state.secrets.scrub
+        for result in runner.results:
+            result.title, result.message = scrub(result.title), result.message and scrub(result.message)
+        before, trail.seen, trail.heard = trail.seen, screen, last_heard(app)
+        status: RunStatus = "fail" if runner.failed else "needs-agent" if runner.needs_agent else "pass"
+        return Acted(
+            status=status,
+            steps=runner.results,
+            screen=screen,
+            changes=changes(before, screen),
+            logs=[line for line in heard_after(app, heard) if line.bad or line.kind == "request"],
+            trail=trail.lines(app),
+            notes=notes + ["To take over at that goal, run its flow."] * runner.needs_agent,
+            goal=open_goal(turn, reached=reached),
+        )
+
+
+async def _prepare(turn: Turn, runner: Runner, *, launches: bool) -> list[str]:
+    app, trail, notes = turn.app, turn.trail, []
+    if launches:
+        notes += ["The launch ended the take-over of the goal."] * (trail.pursuit is not None)
+        trail.restart()
+        trail.seen = None
+        # `network` and `rerenders` count from here, as they will in the saved flow.
+        app.link.append(events.RunStarted(runner.run_id, "act"))
+        return notes
+    if trail.mocks:
+        await app.link.configure(mocks=trail.mocks)
+    before = app.epoch
+    await app.ensure_running(turn.context.report)
+    if before and app.epoch != before:
+        notes.append("The app was first reloaded with the code on disk, so its state in memory is gone.")
+    return notes
+
+
+async def _run(turn: Turn, level: Level, step: Step) -> bool:
+    """An input names the variable for a secret that is typed into it."""
+    if not isinstance(step, Type):
+        return await level.run_step(step)
+    graph, inputs = turn.app.state.graph, list[events.Node]()
+
+    def note(event: events.AnyEvent) -> None:
+        if isinstance(event, events.Interaction) and (node := graph.nodes.get(event.node or -1)):
+            inputs.append(node)
+
+    with turn.app.subscribe(note):
+        passed = await level.run_step(step)
+    if inputs and step.text:
+        node = graph.nodes.get(inputs[-1].id, inputs[-1])
+        if step.secret or holds_secret(node):
+            turn.trail.name(step.text, variable_for(node))
+    return passed
+
+
+async def _settled_screen(runner: Runner, notes: list[str]) -> Screen:
+    """An error that the last step sets off fails that step."""
+    app, attempt = runner.app, runner.attempt(Step(kind=""), _SETTINGS)
+    try:
+        if app.state.connected:
+            seen = await attempt.observe(
+                lambda sight: sight.layout and outline(sight), wire.Probe(0, whole=True)
+            )
+            if seen.found and not (seen.busy or app.link.crash):
+                return scrubbed(seen.found, app)
+        if not runner.failed:
+            await runner.catch_late_error(_SETTINGS)
+        if app.state.connected:
+            await come_to_rest(attempt)
+    except StepFailed as failure:
+        if not runner.failed:
+            runner.results[-1].status, runner.results[-1].message = "fail", failure.message
+        if "stopped answering" in failure.message:
+            return Screen(route=None, path=None, items=[], out_of_view=0)
+    notes += attempt.notes
+    return await look(app)
+
+
+async def _holds(runner: Runner, checks: Sequence[Check]) -> bool:
+    """Now, with no wait."""
+    try:
+        await await_checks(runner.attempt(Step(kind="", timeout_ms=0), _SETTINGS), checks)
+    except StepFailed:
+        return False
+    return True

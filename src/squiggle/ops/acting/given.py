@@ -1,0 +1,87 @@
+"""Reading the steps that a caller sent as text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from squiggle.flow.nodes import Items, Node, parse_documents
+from squiggle.flow.problems import FileError
+from squiggle.flow.rewrite import filled, parts_in, texts_in
+from squiggle.flow.scope import looks_secret
+from squiggle.flow.templates import Variable
+from squiggle.flow.walk import all_steps
+from squiggle.model.errors import SquiggleError
+from squiggle.model.steps import Flow, Goal, Open, Step
+from squiggle.ops.acting.trail import Trail
+from squiggle.ops.acting.turn import Turn
+
+# Paths in steps start at the flows' folder, as they will once the steps are saved.
+_NO_FILE = "(steps)"
+_MOST_STEPS = 1000
+_PARAMETER = re.compile(r"[?&#](\w+)=([^&#]+)")
+
+
+@dataclass
+class Given:
+    flow: Flow
+    # Each step as it is kept: with the caller's variables filled in, since no later run has them.
+    nodes: list[Node]
+
+
+def read_given(texts: list[str], turn: Turn) -> Given:
+    """Nothing runs unless every step is sound."""
+    if not 0 < len(texts) <= _MOST_STEPS:
+        raise SquiggleError(
+            f"Give from 1 to {_MOST_STEPS:,} steps.", 'One is "tap: Sign in".', code="E_USAGE"
+        )
+    trail, file = turn.trail, str(turn.project.flows_dir / _NO_FILE)
+    lasting = trail.flow_variables()
+    reader = turn.reader(trail.given | lasting)
+    nodes: list[Node] = []
+    steps: list[Step] = []
+    for number, text in enumerate(texts, 1):
+        try:
+            for node in _nodes(text, file):
+                steps.append(step := reader.step(node))
+                if any(isinstance(each, Goal) and each.file == file for each in all_steps([step])):
+                    raise node.error(
+                        "A goal can stand only in a flow file.", "Write it there, and run that flow."
+                    )
+                nodes.append(filled(node, _passing_values(node, turn, lasting)))
+                _name_secrets(node, step, trail, reader.secrets)
+        except FileError as error:
+            problem = error.problem if error.file == file else error.message
+            raise SquiggleError(f"Step {number}: {problem}", error.remedy, code=error.code) from None
+    return Given(Flow(name="act", file=file, steps=tuple(steps), secrets=reader.secrets), nodes)
+
+
+def _nodes(text: str, file: str) -> list[Node]:
+    """A YAML list is taken as its steps."""
+    documents = parse_documents(text, file)
+    nodes = [node for each in documents for node in (each.items if isinstance(each, Items) else [each])]
+    if not nodes:
+        raise FileError(file, 0, "It is empty.", "Write a step such as `tap: Sign in`.")
+    return nodes
+
+
+def _passing_values(node: Node, turn: Turn, lasting: Mapping[str, str]) -> dict[str, str]:
+    """The variables that neither the flow nor the environment would give to a later run."""
+    values = {}
+    for part in parts_in(node):
+        if isinstance(part, Variable) and part.name not in lasting:
+            value = turn.trail.given.get(part.name, None if part.name in turn.environ else part.default)
+            if value is not None:
+                values[part.name] = value
+            if value and looks_secret(part.name):
+                turn.trail.name(value, part.name)
+    return values
+
+
+def _name_secrets(node: Node, step: Step, trail: Trail, secrets: tuple[str, ...]) -> None:
+    for key, scalar in texts_in(node):
+        if scalar.text in secrets and looks_secret(key) and key.isidentifier():
+            trail.name(scalar.text, key)
+    for each in all_steps([step]):
+        for name, value in _PARAMETER.findall(each.url) if isinstance(each, Open) else ():
+            if looks_secret(name) and name.isidentifier():
+                trail.name(value, name.upper())

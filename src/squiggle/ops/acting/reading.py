@@ -1,0 +1,147 @@
+"""Looking at the app, which takes no lease."""
+
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+from msgspec.structs import replace
+
+from squiggle.folds.masking import Masker
+from squiggle.folds.state import Exchange
+from squiggle.match.outline import outline
+from squiggle.match.values import MISSING, at_path, path_parts
+from squiggle.model import events
+from squiggle.model.errors import SquiggleError
+from squiggle.model.screen import Screen
+from squiggle.ops.acting.bounds import inside
+from squiggle.ops.acting.trail import trail_of
+from squiggle.ops.catalogue.acting import (
+    LogLine,
+    Logs,
+    Picture,
+    QueryNow,
+    ReadLogs,
+    ReadState,
+    SeeScreen,
+    StateNow,
+    TakeScreenshot,
+)
+from squiggle.ops.catalogue.options import DeviceInput
+from squiggle.ops.context import Context
+from squiggle.ops.devices import device_request
+from squiggle.project.files import write_atomically
+from squiggle.session.app import LiveApp
+from squiggle.store.library import new_run_id
+
+_STACK_LINES = 6
+
+
+def _observed(context: Context, given: DeviceInput) -> AbstractAsyncContextManager[LiveApp]:
+    project = context.project(given)
+    return context.workbench.observe(project, device_request(project, given, context), context.report)
+
+
+async def screen(context: Context, given: SeeScreen) -> Screen:
+    async with _observed(context, given) as app:
+        seen = trail_of(app, given.trail).seen = await look(app)
+        return seen
+
+
+async def look(app: LiveApp) -> Screen:
+    if not app.state.connected:
+        return Screen(route=None, path=None, items=[], out_of_view=0)
+    return scrubbed(await app.look(outline), app)
+
+
+def scrubbed(seen: Screen, app: LiveApp) -> Screen:
+    """The SDK's masks tell a secret's length."""
+    scrub = app.state.secrets.scrub
+    for item in seen.items:
+        item.text, item.value = item.text and scrub(item.text), item.value and scrub(item.value)
+    return replace(seen, path=seen.path and scrub(seen.path))
+
+
+async def screenshot(context: Context, given: TakeScreenshot) -> Picture:
+    async with _observed(context, given) as app:
+        png = await app.device.screenshot()
+    if given.inline:
+        return Picture(file=None, png=png)
+    project = context.project(given)
+    path = project.dir / "runs" / f"{new_run_id()}.png"
+    write_atomically(inside(project, path), png)
+    return Picture(file=str(path.relative_to(project.root)), png=None)
+
+
+async def logs(context: Context, given: ReadLogs) -> Logs:
+    async with _observed(context, given) as app:
+        lines = heard_after(app, given.after)
+    wanted = (given.contains or "").casefold()
+    lines = [line for line in lines if wanted in line.text.casefold() and (line.bad or not given.errors)]
+    return Logs(lines=lines[-given.limit :], left_out=max(0, len(lines) - given.limit))
+
+
+def last_heard(app: LiveApp) -> int:
+    return _ending(app.state.heard[-1]).seq if app.state.heard else 0
+
+
+def _ending(heard: events.Log | events.Crash | Exchange) -> events.Event:
+    return (heard.response or heard.request) if isinstance(heard, Exchange) else heard
+
+
+def heard_after(app: LiveApp, number: int) -> list[LogLine]:
+    """A line may hold text that has only since become known as a secret."""
+    masker, lines = Masker(app.state.secrets, app.link.learned), []
+    for heard in reversed(app.state.heard):
+        if (event := _ending(heard)).seq <= number:
+            break
+        kind, text, bad = _said(heard)
+        text = app.state.secrets.scrub(masker.masked(text))
+        lines.append(LogLine(number=event.seq, t=event.t, kind=kind, text=text, bad=bad))
+    return lines[::-1]
+
+
+def _said(heard: events.Log | events.Crash | Exchange) -> tuple[str, str, bool]:
+    if isinstance(heard, events.Log):
+        return heard.level, heard.text, heard.level in ("warn", "error")
+    if isinstance(heard, events.Crash):
+        frames = [line for line in (heard.stack or "").splitlines() if heard.message not in line]
+        return "crash", "\n".join([heard.message, *frames[:_STACK_LINES]]), True
+    request, response = heard.request, heard.response
+    assert response
+    outcome = f"{response.status or response.error or 'failed'}{' (mocked)' if request.mocked else ''}"
+    return "request", f"{request.method} {request.url} {outcome}", not 0 < (response.status or 0) < 400
+
+
+async def state(context: Context, given: ReadState) -> StateNow:
+    async with _observed(context, given) as app:
+        masked, route = Masker(app.state.secrets, app.link.learned).masked, app.state.route
+        stores: dict[str, Any] = masked(app.state.stores)
+        queries = [
+            QueryNow(key=masked(query.key), status=query.status, data=masked(query.data))
+            for query in app.state.queries.values()
+        ]
+    if given.path:
+        stores, queries = _at(given.path, stores, queries)
+    return StateNow(
+        route=route.name if route else None,
+        params=masked(route.params) if route else None,
+        stores=stores,
+        queries=queries,
+    )
+
+
+def _at(path: str, stores: dict[str, Any], queries: list[QueryNow]) -> tuple[dict[str, Any], list[QueryNow]]:
+    """The path may begin with a store's name, or with the first word of a query's key."""
+    parts = path_parts(path)
+    found = {name: value for name, store in stores.items() if (value := at_path(store, parts)) is not MISSING}
+    if parts and (value := at_path(stores, parts)) is not MISSING:
+        found.setdefault(parts[0], value)
+    named = [each for each in queries if isinstance(each.key, list) and each.key[:1] == parts[:1]]
+    named = [replace(each, data=at_path(each.data, parts[1:])) for each in named]
+    named = [each for each in named if each.data is not MISSING]
+    if not (found or named):
+        raise SquiggleError(
+            f"No store or query has anything at {path}.",
+            f"Leave the path out to see them all. The stores are: {', '.join(stores) or 'none'}.",
+            code="E_USAGE",
+        )
+    return found, named

@@ -1,0 +1,107 @@
+"""`app run`, and the replays that come before anything is saved."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from squiggle.engine.run import run_flow
+from squiggle.engine.suite.isolation import clears_state
+from squiggle.engine.suite.opening import Opener
+from squiggle.flow.find import find_flow
+from squiggle.flow.format import format_checks
+from squiggle.flow.goals import Entry, Name
+from squiggle.flow.load import Loader
+from squiggle.flow.nodes import Items, Node, Source, from_data
+from squiggle.flow.scope import Scope
+from squiggle.flow.walk import flow_steps
+from squiggle.model.results import RunResult
+from squiggle.model.steps import Flow, Goal, Launch
+from squiggle.ops.acting.bounds import inside
+from squiggle.ops.acting.reading import last_heard, look
+from squiggle.ops.acting.trail import Pursuit
+from squiggle.ops.acting.turn import Turn, take_turn
+from squiggle.ops.catalogue.acting import OpenGoal, Ran, RunSaved
+from squiggle.ops.context import Context
+from squiggle.ops.variables import variables
+
+
+async def run_saved(context: Context, given: RunSaved) -> Ran:
+    async with take_turn(context, given, "run_flow") as turn:
+        project = turn.project
+        for folder in (context.cwd, project.flows_dir) if "/" in given.flow else ():
+            inside(project, folder / given.flow)
+        path = find_flow(given.flow.replace("\0", ""), context.cwd, project.flows_dir)
+        return await run_file(turn, path, variables(given.env))
+
+
+def scope_for(turn: Turn, loader: Loader, overrides: Mapping[str, str]) -> Scope:
+    """The secrets that this trail has named need not be given again."""
+    named = {name: secret for secret, name in turn.trail.names.items()}
+    return loader.scope(overrides, {**turn.environ, **named})
+
+
+async def run_file(
+    turn: Turn,
+    path: Path,
+    overrides: dict[str, str],
+    trying: Mapping[str, dict[Name, Entry]] | None = None,
+    reached: Callable[[Goal], None] = lambda _: None,
+) -> Ran:
+    """`trying` stands in for what is saved for a file's goals. The trail goes on from where the flow ends."""
+    loader, trail = turn.loader(path.parent), turn.trail
+    loader.saved |= trying or {}
+    flow = loader.flow(path, scope_for(turn, loader, overrides), {})
+    stuck = False
+
+    def on_goal(goal: Goal, worked: int | None) -> None:
+        nonlocal stuck
+        if worked is None:
+            reached(goal)
+            return
+        saved = loader.saved_for(Node(source=Source(goal.span.file), start=goal.span.start))
+        trail.restart(saved.items[:worked] if isinstance(saved, Items) else (), turn.app.link.settings.mocks)
+        trail.pursuit, stuck = Pursuit(path, goal, overrides), True
+
+    result = await replay(turn, flow, on_goal)
+    if not (stuck or (trying and result.status == "fail")):
+        as_step = from_data({"run": os.path.relpath(path, turn.project.flows_dir)})
+        trail.restart([as_step] if result.status == "pass" else ())
+    return await ran(turn, result)
+
+
+async def replay(
+    turn: Turn, flow: Flow, on_goal: Callable[[Goal, int | None], None] | None = None
+) -> RunResult:
+    """From a fresh launch, as in a suite. Where a suite clears the app's data, so may this launch."""
+    clears = clears_state(turn.project, turn.app.device)
+    opened = Opener(clears).afresh(flow)
+    first = next((step for step in flow_steps(opened) if isinstance(step, Launch)), None)
+    trusted = [first] if clears and first and not (first.arguments or first.clear_keychain) else []
+    options = replace(turn.options(trusted), on_goal=on_goal)
+    turn.planned = opened.steps
+    result = await run_flow(turn.app, turn.project, opened, options, turn.context.emit)
+    turn.results, turn.run_id = result.steps, result.run_id
+    return result
+
+
+async def ran(turn: Turn, result: RunResult) -> Ran:
+    screen = None if result.status == "pass" else await look(turn.app)
+    turn.trail.seen, turn.trail.heard = screen, last_heard(turn.app)
+    goal = open_goal(turn) if result.status == "needs-agent" else None
+    return Ran(status=result.status, run=result, screen=screen, goal=goal)
+
+
+def open_goal(turn: Turn, *, reached: bool = False) -> OpenGoal | None:
+    if turn.trail.pursuit is None:
+        return None
+    goal, scrub = turn.trail.pursuit.goal, turn.app.state.secrets.scrub
+    return OpenGoal(
+        do=scrub(goal.do),
+        until=scrub(format_checks(goal.checks)),
+        file=goal.file.removeprefix(f"{turn.project.root}/"),
+        line=goal.line,
+        variables=[name for name, _ in goal.variables],
+        reached=reached,
+    )

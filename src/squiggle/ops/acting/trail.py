@@ -1,0 +1,87 @@
+"""What one caller has done to an app since it last launched it. It holds secrets, so it stays in memory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from squiggle.flow.emit import inline
+from squiggle.flow.nodes import Node, Pairs
+from squiggle.flow.rewrite import concealed
+from squiggle.flow.scope import looks_secret
+from squiggle.model import wire
+from squiggle.model.screen import Screen
+from squiggle.model.steps import Goal
+from squiggle.session.app import LiveApp
+
+# Each surface's process takes a new name, and a relay may outlive many.
+_MOST_TRAILS = 32
+_TRAILS: "WeakKeyDictionary[LiveApp, dict[str, Trail]]" = WeakKeyDictionary()
+
+
+@dataclass
+class Pursuit:
+    """The goal at which a flow stopped."""
+
+    flow: Path
+    goal: Goal
+    # What it was run with.
+    overrides: dict[str, str]
+
+
+@dataclass
+class Trail:
+    steps: list[Node] = field(default_factory=list)
+    mocks: tuple[wire.Mock, ...] = ()
+    pursuit: Pursuit | None = None
+    # These outlast a launch.
+    given: dict[str, str] = field(default_factory=dict)
+    # Each secret's variable.
+    names: dict[str, str] = field(default_factory=dict)
+    wrote: dict[Path, bytes] = field(default_factory=dict)
+    seen: Screen | None = None
+    # The number of the last log line that the caller was told of.
+    heard: int | None = None
+    _lines: list[str] = field(default_factory=list)
+    _lines_hide: int = 0
+
+    def restart(self, steps: Iterable[Node] = (), mocks: tuple[wire.Mock, ...] = ()) -> None:
+        self.steps, self.mocks, self.pursuit, self._lines = list(steps), mocks, None, []
+
+    def name(self, secret: str, wanted: str = "SECRET") -> str:
+        """The name looks secret, so that a run keeps its value out of all output."""
+        if secret not in self.names:
+            wanted = wanted if looks_secret(wanted) else f"{wanted}_SECRET"
+            taken = {*self.names.values(), *self.flow_variables()}
+            numbered = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+            self.names[secret] = next(each for each in numbered if each not in taken)
+        return self.names[secret]
+
+    def flow_variables(self) -> dict[str, str]:
+        return dict(self.pursuit.goal.variables) if self.pursuit else {}
+
+    def concealed(self, steps: Iterable[Node], app: LiveApp) -> list[Node]:
+        secrets = [*dict.fromkeys(filter(None, (*self.names, *app.state.secrets.texts)))]
+        own = {value: name for name, value in self.flow_variables().items()}
+        return [concealed(step, secrets, lambda text: own.get(text) or self.name(text)) for step in steps]
+
+    def lines(self, app: LiveApp) -> list[str]:
+        hidden = len({*self.names, *app.state.secrets.texts})
+        if hidden != self._lines_hide:
+            self._lines, self._lines_hide = [], hidden
+        self._lines += map(step_line, self.concealed(self.steps[len(self._lines) :], app))
+        return list(self._lines)
+
+
+def step_line(step: Node) -> str:
+    text = inline(step)
+    return text[2:-2] if isinstance(step, Pairs) and len(step.values) == 1 else text
+
+
+def trail_of(app: LiveApp, name: str) -> Trail:
+    trails = _TRAILS.setdefault(app, {})
+    trails[name] = trails.pop(name) if name in trails else Trail()
+    if len(trails) > _MOST_TRAILS:
+        del trails[next(iter(trails))]
+    return trails[name]

@@ -1,0 +1,104 @@
+"""One call that acts: under the deny rail and in the journal, unless a person makes it."""
+
+import time
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from squiggle.agent.concealing import Concealer
+from squiggle.agent.entries import entry_for, scrubbed
+from squiggle.agent.guard import RailGuard
+from squiggle.agent.journal import Journal
+from squiggle.agent.rail import Rail
+from squiggle.agent.reading import AgentReader, ConfinedLoader
+from squiggle.engine.settings import RunOptions
+from squiggle.flow.load import Loader
+from squiggle.flow.read import Reader
+from squiggle.model.agent import JournalEntry, Outcome
+from squiggle.model.errors import SquiggleError
+from squiggle.model.results import StepResult
+from squiggle.model.steps import Step
+from squiggle.ops.acting.bounds import inside
+from squiggle.ops.acting.trail import trail_of
+from squiggle.ops.catalogue.acting import ActingInput
+from squiggle.ops.context import Context
+from squiggle.ops.devices import device_request
+from squiggle.ops.variables import variables
+from squiggle.project.app import Project
+from squiggle.session.app import LiveApp
+
+
+class Turn:
+    def __init__(self, context: Context, project: Project, app: LiveApp, given: ActingInput) -> None:
+        self.context, self.project, self.app = context, project, app
+        self.trail = trail_of(app, given.trail)
+        self.trail.given |= variables(given.env)
+        self._rail = None if given.by_hand else Rail.of(project)
+        self._guard: RailGuard | None = None
+        # For the journal.
+        self.planned: Sequence[Step] = ()
+        self.results: list[StepResult] = []
+        self.run_id: str | None = None
+
+    @property
+    def environ(self) -> Mapping[str, str]:
+        return self._rail.environ(self.context.env) if self._rail else self.context.env
+
+    def reader(self, values: Mapping[str, str]) -> Reader:
+        if self._rail:
+            return AgentReader(self._rail, values, self.context.env)
+        return Reader(values, environ=self.context.env, flows_dir=self.project.flows_dir)
+
+    def loader(self, folder: Path) -> Loader:
+        return ConfinedLoader(self._rail, folder) if self._rail else Loader(folder, self.project.flows_dir)
+
+    def options(self, trusted: Sequence[Step] = ()) -> RunOptions:
+        """Nothing heals and no baseline is written, so no file of the user's changes."""
+        if self._rail:
+            inside(self.project, self.project.dir / "runs")
+            self._guard = RailGuard(self._rail, trusted=trusted)
+        return RunOptions(guard=self._guard)
+
+    def journal(self, base: JournalEntry) -> None:
+        state = self.app.state
+        if self._guard:
+            entry = entry_for(
+                base, planned=self.planned, results=self.results, guard=self._guard, state=state
+            )
+            Journal(self.project).append(entry)
+        elif self._rail:
+            secrets = (*state.secrets.texts, *self.trail.names, *self.trail.given.values())
+            Journal(self.project).append(scrubbed(base, Concealer(secrets, self.planned)))
+
+
+@asynccontextmanager
+async def take_turn(context: Context, given: ActingInput, action: str) -> AsyncIterator[Turn]:
+    """The device is held, and the app may not be running."""
+    project, began = context.project(given), time.perf_counter()
+    request = device_request(project, given, context)
+    async with context.workbench.hold(project, request, context.report, start=False) as app:
+        turn = Turn(context, project, app, given)
+        outcome: Outcome = "error"
+        message: str | None = "it was cut short"
+        try:
+            yield turn
+            checked = any(each.kind in ("assert", "goal") and each.status == "pass" for each in turn.results)
+            outcome, message = "pass" if checked else "unverified", None
+        except SquiggleError as error:
+            message = error.message
+            raise
+        finally:
+            turn.journal(
+                JournalEntry(
+                    session=given.trail,
+                    source="mcp" if given.trail.startswith("mcp-") else "cli",
+                    action=action,
+                    reason=given.reason,
+                    outcome=outcome,
+                    message=message,
+                    duration_ms=round((time.perf_counter() - began) * 1000, 1),
+                    run_id=turn.run_id,
+                    tokens=given.tokens,
+                    cost_usd=given.cost,
+                )
+            )

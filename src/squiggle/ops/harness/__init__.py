@@ -1,0 +1,1 @@
+"""What tells a coding agent how to work with the app."""
