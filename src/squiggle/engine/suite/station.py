@@ -23,6 +23,15 @@ from squiggle.store.recording_format import SUFFIX
 _HANG_UP_SECONDS = 1
 
 
+async def stop_app(app: LiveApp) -> None:
+    """Before a launch, or the last flow's late requests and errors would count as the next one's."""
+    deadline = time.monotonic() + _HANG_UP_SECONDS
+    if app.state.connected and "stop" in app.device.capabilities:
+        await app.device.stop()
+        while app.state.connected and time.monotonic() < deadline:
+            await app.link.changed(app.link.changes, deadline - time.monotonic())
+
+
 class Station:
     def __init__(
         self, app: LiveApp, project: Project, emit: Callable[[Update], None], shard: int = 0
@@ -39,7 +48,7 @@ class Station:
         options = replace(options, shard=self._shard)
         opened = self.opener.afresh(flow) if afresh else flow
         if self._has_run and starts_by_launching(opened):
-            await self._stop_app()
+            await stop_app(self.app)
         self.app.link.crash = None
         try:
             result = await run_flow(self.app, self._project, opened, options, self._emit)
@@ -59,14 +68,6 @@ class Station:
         # The flow's outcome stands. If the device is gone, the next flow finds that out.
         with suppress(DeviceError):
             await undo(self.app, flow_steps(flow))
-
-    async def _stop_app(self) -> None:
-        """Or the last flow's late requests and errors would count as this one's."""
-        app, deadline = self.app, time.monotonic() + _HANG_UP_SECONDS
-        if app.state.connected and "stop" in app.device.capabilities:
-            await app.device.stop()
-            while app.state.connected and time.monotonic() < deadline:
-                await app.link.changed(app.link.changes, deadline - time.monotonic())
 
     def _keep_recording(self, result: RunResult) -> None:
         """So that one uploaded folder holds all that is needed to debug a failure."""
