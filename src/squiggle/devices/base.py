@@ -4,12 +4,15 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from squiggle.model.errors import SquiggleError
 from squiggle.model.events import Platform, Point, Rect
+
+if TYPE_CHECKING:
+    from squiggle.project.metro import Metro
 
 Report = Callable[[str], None]
 Build = Literal["development", "production"]
@@ -166,6 +169,10 @@ class Device(ABC):
     @abstractmethod
     async def close(self) -> None:
         """End all that was started for this device."""
+
+    def use_metro(self, metro: "Metro | None") -> None:
+        """Serve another Metro's code from the next `launch` or `refresh` on. None is the app's own again."""
+        raise NotImplementedError
 
     async def features(self) -> list[Feature]:
         """For `up` and `doctor`, about the app as it is now running."""

@@ -86,16 +86,12 @@ class Metro:
             raise DeviceError(f"The app's folder cannot be read: {error}", "Put it back.") from error
 
     async def _borrow(self, report: Report) -> bool:
-        named = self._env.get("SQUIGGLE_METRO_URL") or self.project.config.metro_url
+        named = _named_url(self.project, self._env)
         # Nothing tells that a running Metro builds the SDK into production bundles.
         if named == "off" or self.build == "production":
             return False
         self.url = _origin(named or DEFAULT_URL)
-        try:
-            root = await asyncio.wait_for(served_root(self._http, self.url), _PROBE_TIMEOUT_S)
-        except TimeoutError:
-            root = None
-        if root != self.project.root.resolve():
+        if not await _serves(self._http, self.url, self.project):
             if named:
                 report(f"No Metro for this app is running at {self.url}")
             return False
@@ -167,6 +163,24 @@ class Metro:
             self._watching.cancel()
         if self.process:
             await self.process.stop()
+
+
+async def users_metro_is_up(project: Project, env: Mapping[str, str]) -> bool:
+    """Whether a Metro that the user started is serving this app."""
+    named = _named_url(project, env)
+    async with new_session() as http:
+        return named != "off" and await _serves(http, _origin(named or DEFAULT_URL), project)
+
+
+def _named_url(project: Project, env: Mapping[str, str]) -> str | None:
+    return env.get("SQUIGGLE_METRO_URL") or project.config.metro_url
+
+
+async def _serves(http: aiohttp.ClientSession, url: str, project: Project) -> bool:
+    try:
+        return await asyncio.wait_for(served_root(http, url), _PROBE_TIMEOUT_S) == project.root.resolve()
+    except TimeoutError:
+        return False
 
 
 def _origin(address: str) -> str:

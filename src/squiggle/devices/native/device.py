@@ -73,6 +73,7 @@ class NativeDevice(Device):
     def __init__(self, setting: Setting) -> None:
         self.lost = asyncio.get_running_loop().create_future()
         self.metro: Metro | None = None
+        self._other_metro: Metro | None = None
         self._setting = setting
         self._installed: Installed | None = None
         self._arguments: Mapping[str, str] = {}
@@ -128,6 +129,9 @@ class NativeDevice(Device):
             "squiggleToken": uplink.token,
             "squiggleDevice": self.id,
         }
+
+    def use_metro(self, metro: Metro | None) -> None:
+        self._other_metro = metro
 
     def set_launch_arguments(self, arguments: Mapping[str, str]) -> None:
         self._arguments = dict(arguments)
@@ -263,7 +267,7 @@ class NativeDevice(Device):
         if self.installed.kind == "release":
             self.metro, self._bundled = None, (None, 0)
             return
-        metro = await self._setting.metros.get("development", report)
+        metro = self._other_metro or await self._setting.metros.get("development", report)
         if metro is not self.metro:
             self.metro = metro
             metro.lost.add_done_callback(

@@ -89,6 +89,7 @@ class WebDevice(Device):
         # Called when the app opens an alert, confirm or prompt.
         self.on_dialog: Callable[[Dialog], None] | None = None
         self._front = front
+        self._own_metro = front.metro
         self._uplink = uplink
         self._context = ""
         viewport = front.metro.project.config.web.viewport
@@ -123,9 +124,8 @@ class WebDevice(Device):
     def metro(self) -> Metro:
         return self._front.metro
 
-    def use_metro(self, metro: Metro) -> None:
-        """Serve another Metro's code from the next `launch` or `refresh` on, at the same origin."""
-        self._front.metro = metro
+    def use_metro(self, metro: Metro | None) -> None:
+        self._front.metro = metro or self._own_metro
         self._watch()
 
     @property

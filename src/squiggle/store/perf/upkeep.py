@@ -20,6 +20,11 @@ def follow_up(library: Recordings, recording: Path) -> Future[None]:
     return _worker.submit(_keep_up, library, recording)
 
 
+def caught_up() -> Future[None]:
+    """Done once every recording so far has been followed up."""
+    return _worker.submit(lambda: None)
+
+
 def _keep_up(library: Recordings, recording: Path) -> None:
     from squiggle.store.perf.database import PerfDb
 
