@@ -215,6 +215,23 @@ ERRORS = {
         "The operating system refused",
         "A file or a process could not be used: a full disk, a missing permission or too many open files.",
     ),
+    "E_BISECT_NATIVE": Entry(
+        ExitCode.USAGE,
+        "A commit in the range needs a new build",
+        "bisect swaps only JavaScript, and a commit changes native code, a dependency or the Expo config. "
+        "Nothing was run. Bisect the commits after it, or rebuild and test across it by hand.",
+    ),
+    "E_BAKEOFF_NATIVE": Entry(
+        ExitCode.USAGE,
+        "A branch needs a new build",
+        "bakeoff swaps only JavaScript, and a branch differs from the checkout in native code, a dependency "
+        "or the Expo config. Nothing was run.",
+    ),
+    "E_REVISION": Entry(
+        ExitCode.USAGE,
+        "A side of a bakeoff cannot be run",
+        "It does not bundle or start, or the app did not prove that it ran that side's bundle.",
+    ),
     "E_INTERRUPTED": Entry(
         ExitCode.INTERRUPTED,
         "Interrupted",
