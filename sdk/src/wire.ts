@@ -212,6 +212,8 @@ export interface Memory {
   type: 'memory';
   heapBytes?: number;
   residentBytes?: number;
+  gcRuns?: number;
+  gcMs?: number;
   t?: number;
   seq?: number;
 }

@@ -19,6 +19,12 @@ export function reportFrames(): void {
   tally = { count: 0, dropped: 0, longestMs: 0 };
 }
 
+function collections(): { gcRuns?: number; gcMs?: number } {
+  const { HermesInternal } = globalThis as { HermesInternal?: { getInstrumentedStats?(): Partial<Record<string, number>> } };
+  const { js_numGCs: gcRuns, js_gcTime: seconds } = HermesInternal?.getInstrumentedStats?.() ?? {};
+  return gcRuns === undefined || seconds === undefined ? {} : { gcRuns, gcMs: seconds * 1000 };
+}
+
 const tick = guarded(() => {
   ticking = settings.watched;
   if (!ticking) return;
@@ -33,7 +39,7 @@ const tick = guarded(() => {
   lastReportAt = time;
   reportFrames();
   const heapBytes = renderer.heapBytes();
-  if (heapBytes !== undefined) emit({ type: 'memory', heapBytes });
+  if (heapBytes !== undefined) emit({ type: 'memory', heapBytes, ...collections() });
 });
 
 export function watchVitals(): void {

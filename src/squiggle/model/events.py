@@ -213,6 +213,9 @@ class Frames(Event):
 class Memory(Event):
     heap_bytes: int | None = None
     resident_bytes: int | None = None
+    # Since this life of the JavaScript began. Only Hermes tells.
+    gc_runs: int | None = None
+    gc_ms: float | None = None
 
 
 class Log(Event):
