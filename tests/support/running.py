@@ -18,6 +18,8 @@ SQUIGGLE = str(Path(sys.executable).with_name("squiggle"))
 
 
 class App:
+    program = SQUIGGLE
+
     def __init__(self, root, env=None):
         self.root = root
         # With Metro discovery off, no test ever talks to a server that it did not start.
@@ -26,7 +28,7 @@ class App:
 
     def start(self, *arguments, env=None):
         return subprocess.Popen(
-            [SQUIGGLE, *map(str, arguments)],
+            [self.program, *map(str, arguments)],
             cwd=self.root,
             env={**self.env, **(env or {})},
             stdin=subprocess.DEVNULL,

@@ -193,7 +193,7 @@ ERRORS = {
     "E_LICENSE_REQUIRED": Entry(
         ExitCode.LICENSE,
         "This build needs a licence",
-        "Its distributor enforces licences, and no key or trial was found. The default build never needs one. "
+        "Its distributor enforces licences, and no key or trial was found. The default build needs none. "
         "In CI, set SQUIGGLE_LICENSE_TOKEN to the key.",
         ("squiggle license", "squiggle activate --trial"),
     ),
