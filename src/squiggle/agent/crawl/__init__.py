@@ -1,0 +1,1 @@
+"""Exploring an app with no script, under the deny rail."""

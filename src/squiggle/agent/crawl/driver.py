@@ -1,0 +1,171 @@
+"""The crawler's steps, taken through the engine under the rail, and what came of each."""
+
+import re
+import time
+from collections.abc import Callable, Container
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from squiggle.agent.crawl.routes import Routes
+from squiggle.agent.crawl.views import Key, View, read_view
+from squiggle.agent.guard import RailGuard
+from squiggle.engine.attempt import Attempt, StepFailed
+from squiggle.engine.resting import come_to_rest
+from squiggle.engine.runner import Level
+from squiggle.engine.suite.station import stop_app
+from squiggle.match.outline import best_selector
+from squiggle.match.sight import Sight
+from squiggle.model import events, wire
+from squiggle.model.events import Node
+from squiggle.model.steps import AnswerAlert, Flow, Selector, Step
+from squiggle.session.dialogs import has_dialog
+
+_LEFT = "The page has left the app"
+
+
+@dataclass(frozen=True)
+class Crash:
+    message: str
+    stack: str | None = None
+
+    @property
+    def signature(self) -> tuple[str, str]:
+        """The same for each occurrence of one fault."""
+        frames = re.findall(r":\d+:\d+", self.stack or "")
+        return re.sub(r"\d+", "#", self.message.partition("\n")[0]), frames[0] if frames else ""
+
+
+class Mishap(Exception):
+    """A step that did not simply pass."""
+
+    def __init__(
+        self,
+        kind: Literal["failed", "denied", "budget", "left", "crash"],
+        message: str,
+        crash: Crash | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.kind, self.message, self.crash = kind, message, crash
+
+
+class Driver:
+    """Its methods raise `Mishap`. `opening` launches the app and runs the user's start flow."""
+
+    def __init__(self, level: Level, guard: RailGuard, routes: Routes, opening: Flow) -> None:
+        self.app, self.guard, self.routes = level.runner.app, guard, routes
+        self.notes: dict[str, None] = {}
+        # The controls that were in view at some time.
+        self.seen: Container[Key] = ()
+        self._level = replace(level.with_config_of(opening), optional=True, excuse="crawling")
+        self._opening = opening
+        self._thrown: events.Crash | None = None
+        self._bare_routes: set[str] = set()
+
+    def hear(self, event: events.AnyEvent) -> None:
+        if isinstance(event, events.Crash):
+            self._thrown = self._thrown or event
+
+    async def relaunch(self) -> View:
+        await self.play(self._opening)
+        return await self.look()
+
+    async def play(self, flow: Flow) -> None:
+        """`flow` begins with a launch."""
+        await stop_app(self.app)
+        self.app.link.crash = self._thrown = None
+        outcome = self._outcome()
+        if not await self._level.run_flow(flow):
+            raise await self._explained(outcome())
+
+    async def act(self, step: Step) -> None:
+        outcome = self._outcome()
+        if not await self._level.run_step(step):
+            raise await self._explained(outcome())
+
+    async def dismiss_dialog(self) -> Step | None:
+        """A browser's own dialog stops the app, and is never accepted. Returns the step that closed one."""
+        if not has_dialog(self.app.device):
+            return None
+        await self.act(step := AnswerAlert(kind="answerAlert", button="Cancel"))
+        return step
+
+    async def look(self) -> View:
+        """The screen once the app has settled, so that it does not depend on when it is read."""
+        try:
+            return await self._look(self._attempt())
+        except StepFailed as failure:
+            raise (
+                self._fatal(failure.message) if failure.fatal else Mishap("failed", failure.message)
+            ) from None
+
+    async def selector_of(self, node: Node) -> Selector | None:
+        """One that is unique among all that is mounted is best: it holds wherever a list stands."""
+        state = self.app.state
+
+        def best(sight: Sight) -> Selector | None:
+            current = state.graph.nodes.get(node.id)
+            return current and best_selector(current, sight)
+
+        anywhere = best(Sight(state, events.Layout((0, 0), tuple(map(events.Box, state.graph.nodes)), True)))
+        if anywhere is None or anywhere.index is None:
+            return anywhere
+        with suppress(StepFailed):
+            return (await self._attempt().observe(best)).found
+        return None
+
+    def _attempt(self) -> Attempt:
+        return self._level.runner.attempt(Step(kind=""), self._level.settings)
+
+    async def _look(self, attempt: Attempt) -> View:
+        def read(sight: Sight) -> View:
+            return read_view(sight, self.routes.name(sight.state.route), self.guard.denies_node, self.seen)
+
+        # A splash screen or a spinner has nothing to press, and may end on a long timer.
+        give_up = time.monotonic() + attempt.timeout_ms / 1000
+        while True:
+            await come_to_rest(attempt, attempt.timeout_ms)
+            view = (await attempt.observe(read, wire.Probe(0, touch=True))).found
+            attempt.check_app()
+            self.notes |= dict.fromkeys(attempt.notes)
+            if view.controls or view.route in self._bare_routes:
+                return view
+            if time.monotonic() > give_up:
+                self._bare_routes.add(view.route)
+                return view
+            await attempt.wait("nothing can be pressed")
+
+    def _outcome(self) -> Callable[[], Mishap]:
+        """To be called once the steps that follow have failed."""
+        results, refusals = self._level.runner.results, self.guard.refusals
+        first_result, first_refusal = len(results), len(refusals)
+
+        def outcome() -> Mishap:
+            if refused := refusals[first_refusal:]:
+                return Mishap(refused[0].kind, refused[0].message)
+            failed = [each for each in results[first_result:] if each.message]
+            if fatal := next((each for each in failed if each.status == "fail"), None):
+                return self._fatal(fatal.message or "")
+            return Mishap("failed", f"{failed[-1].title}: {failed[-1].message}" if failed else "it failed")
+
+        return outcome
+
+    async def _explained(self, mishap: Mishap) -> Mishap:
+        """An app that threw nothing and answers again has only reloaded, or was slow."""
+        if mishap.kind != "crash" or self._thrown:
+            return mishap
+        try:
+            await self.look()
+        except Mishap as later:
+            return later
+        return Mishap("failed", mishap.message)
+
+    def _fatal(self, message: str) -> Mishap:
+        scrub, thrown = self.app.state.secrets.scrub, self._thrown
+        if thrown:
+            return Mishap(
+                "crash", message, Crash(scrub(thrown.message), thrown.stack and scrub(thrown.stack))
+            )
+        if _LEFT in message:
+            return Mishap("left", "it leaves the app")
+        return Mishap("crash", message, Crash(scrub(message)))

@@ -1,0 +1,216 @@
+"""The crawl itself: carry out the atlas's choices until it has none, or the budget is spent."""
+
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from squiggle.agent.crawl.atlas import Action, Atlas, Choice, Move, Trail
+from squiggle.agent.crawl.driver import Crash, Driver, Mishap
+from squiggle.agent.crawl.forms import Values
+from squiggle.agent.crawl.views import Control, Key, View
+from squiggle.flow.format import format_step
+from squiggle.model import steps
+from squiggle.model.crawl import Stop, Unused
+from squiggle.model.errors import SquiggleError
+
+
+class Moment(NamedTuple):
+    step: int
+    ms: float
+
+
+class Finding(NamedTuple):
+    crash: Crash
+    trail: Trail
+    when: Moment
+
+
+class _Ended(Exception):
+    def __init__(self, why: Stop) -> None:
+        self.why = why
+
+
+class Explorer:
+    def __init__(self, driver: Driver, values: Values, seed: int, report: Callable[[str], None]) -> None:
+        self.atlas = Atlas(seed)
+        self.reached: dict[str, Moment] = {}
+        self.findings: dict[tuple[str, str], Finding] = {}
+        self.uses: Counter[Key] = Counter()
+        self.troubles: dict[Key, tuple[Unused, str | None]] = {}
+        self.path = hashlib.sha256()
+        self._driver, self._values, self._report = driver, values, report
+        driver.seen = self.atlas.controls
+        # The inputs that take controls off the screen, and so are no part of a form.
+        self._filters: set[Key] = set()
+        self._began = time.monotonic()
+        self._view = View("")
+        self._trail: Trail = ()
+        # Those of the move that is under way.
+        self._actions: list[Action] = []
+        self._typed: dict[int, str] = {}
+
+    @property
+    def now(self) -> Moment:
+        return Moment(self._driver.guard.spent_steps, round((time.monotonic() - self._began) * 1000, 1))
+
+    async def explore(self) -> Stop:
+        try:
+            await self._relaunch()
+            while True:
+                if choice := self.atlas.choose(self._view):
+                    await self._move(choice)
+                elif (trail := self.atlas.trail_to_unfinished()) is not None:
+                    await self._retrace(trail)
+                elif not self.atlas.next_round():
+                    return "finished"
+        except _Ended as ended:
+            return ended.why
+
+    async def _relaunch(self) -> None:
+        self._trail, self._typed = (), {}
+        self.path.update(b"launch")
+        try:
+            view = await self._driver.relaunch()
+        except Mishap as mishap:
+            if mishap.crash:
+                self._note_crash(mishap.crash)
+            elif not self.reached:
+                raise SquiggleError(
+                    f"The crawl could not start: {mishap.message}", "Check the flow that --start names."
+                ) from None
+            elif mishap.kind != "budget":
+                self._driver.notes[f"The app could not be started again: {mishap.message}"] = None
+            raise _Ended("time" if mishap.kind == "budget" else "stuck") from None
+        if not self.reached:
+            self._began = time.monotonic()
+        self._arrive(view)
+        self.atlas.see(view, ())
+
+    async def _retrace(self, trail: Trail) -> None:
+        await self._relaunch()
+        for move in trail:
+            key = move.choice.key
+            if key in self.atlas.barred or (key not in self._view.controls and key != self._view.back):
+                return
+            await self._move(move.choice)
+
+    def _arrive(self, view: View) -> None:
+        self._view = view
+        if view.route not in self.reached:
+            self.reached[view.route] = self.now
+            self._report(f"Crawling: reached {view.route} at step {self.now.step}")
+
+    async def _move(self, choice: Choice) -> None:
+        start, key, self._actions = self._view.place, choice.key, []
+        mishap = None
+        try:
+            await self._carry_out(choice)
+        except Mishap as error:
+            mishap = error
+        if self._actions:
+            self._trail += (Move(start, choice, tuple(self._actions)),)
+        if mishap and mishap.kind == "budget":
+            guard = self._driver.guard
+            raise _Ended("steps" if guard.spent_steps >= guard.most_steps else "time")
+        if mishap and mishap.kind == "failed":
+            self.troubles[key] = "failed", mishap.message
+            try:
+                self._arrive(await self._driver.look())
+                mishap = None
+            except Mishap as error:
+                mishap = error
+        if mishap is None:
+            self.atlas.moved(start, choice, self._view, self._trail)
+            return
+        self.atlas.barred.add(key)
+        if mishap.crash:
+            self._note_crash(mishap.crash)
+        else:
+            self.troubles[key] = "denied" if mishap.kind == "denied" else "failed", mishap.message
+        await self._relaunch()
+
+    def _note_crash(self, crash: Crash) -> None:
+        known = self.findings.setdefault(crash.signature, Finding(crash, self._trail, self.now))
+        if len(self._trail) < len(known.trail):
+            self.findings[crash.signature] = known._replace(trail=self._trail)
+
+    async def _carry_out(self, choice: Choice) -> None:
+        key, kind = choice.key, choice.key.family.kind
+        if kind == "back":
+            return await self._act(steps.Back(kind="back"))
+        field = key._replace(family=key.family._replace(kind="type"))
+        if kind in ("tap", "enter"):
+            await self._fill_form(choice.manner, but=field)
+        control = self._view.controls.get(key)
+        if control is None or control.disabled or control.denied:
+            return None
+        if kind in ("type", "enter"):
+            return await self._fill(self._view.controls[field], choice.manner, enter=kind == "enter")
+        if target := await self._selector(control):
+            tap, scroll = steps.Tap(kind="tap", target=target), steps.Scroll(kind="scroll", container=target)
+            await self._act(tap if kind == "tap" else scroll, key)
+        return None
+
+    async def _fill_form(self, manner: int, *, but: Key) -> None:
+        for key in [each.key for each in self._view.inputs if each.key != but]:
+            field = self._view.controls.get(key)
+            if field and not (
+                key in self._filters or key in self.atlas.barred or self._values.is_filter(field)
+            ):
+                await self._fill(field, manner)
+
+    async def _fill(self, field: Control, manner: int, *, enter: bool = False) -> None:
+        """Text that only hides what there was to press is taken out again."""
+        before = self._view
+        await self._type(field, self._values.text_for(field, manner), enter=enter)
+        after = self._view
+        if field.key in after.controls and not before.controls.keys() <= after.controls.keys():
+            self._filters.add(field.key)
+            if after.place.families <= before.place.families:
+                await self._type(after.controls[field.key], "")
+
+    async def _type(self, field: Control, text: str, *, enter: bool = False) -> None:
+        node = field.node
+        if not (text or node.value or enter) or (into := await self._selector(field)) is None:
+            return
+        step = steps.Type(kind="type", into=into, text=text)
+        if node.value and self._typed.get(node.id) == text and not enter:
+            # It is there already, but a shorter trail may leave out the move that put it there.
+            self._actions.append(Action(step, field.key))
+            return
+        self._typed[node.id] = text
+        await self._act(step, field.key)
+        if enter and field.key in self._view.controls:
+            await self._act(steps.Press(kind="press", key="Enter"))
+        if self._driver.app.device.platform != "web":
+            await self._act(steps.HideKeyboard(kind="hideKeyboard"))
+
+    async def _selector(self, control: Control) -> steps.Selector | None:
+        if (selector := await self._driver.selector_of(control.node)) is None:
+            self.troubles[control.key] = "no selector", None
+        return selector
+
+    async def _act(self, step: steps.Step, key: Key | None = None) -> None:
+        guard = self._driver.guard
+        # The rail counts the time of steps alone, and not the waits between them.
+        if self.now.ms >= guard.most_seconds * 1000:
+            raise Mishap("budget", "the time is up")
+        try:
+            await self._driver.act(step)
+        except Mishap as mishap:
+            if mishap.kind in ("crash", "left"):
+                self._took(step, key)
+            raise
+        self._took(step, key)
+        if answer := await self._driver.dismiss_dialog():
+            self._took(answer, None)
+        self._arrive(await self._driver.look())
+
+    def _took(self, step: steps.Step, key: Key | None) -> None:
+        self._actions.append(Action(step, key))
+        # Without what was typed, which may be a password.
+        self.path.update((f"type {key}" if isinstance(step, steps.Type) else format_step(step)).encode())
+        if key:
+            self.uses[key] += 1

@@ -1,0 +1,62 @@
+"""Cutting a trail down to the steps that its outcome needs."""
+
+from collections.abc import Awaitable, Callable
+
+from squiggle.agent.crawl.atlas import Trail
+
+# Replays a trail, and says whether it still has the outcome.
+Holds = Callable[[Trail], Awaitable[bool]]
+
+
+async def without_detours(trail: Trail, holds: Holds) -> Trail:
+    """A detour ends where it began, so the moves after it still find their controls."""
+    direct = _direct(trail)
+    if direct == trail or await holds(direct):
+        return direct
+    at = 0
+    while at < len(trail):
+        returns = [later for later in range(at + 1, len(trail)) if trail[later].place == trail[at].place]
+        # The longest cut first, and then by halves: each cut holds the shorter ones.
+        low, high, tried, cut = 0, len(returns) - 1, len(returns) - 1, at
+        while low <= high:
+            if await holds(trail[:at] + trail[returns[tried] :]):
+                cut, low = returns[tried], tried + 1
+            else:
+                high = tried - 1
+            tried = (low + high) // 2
+        trail = trail[:at] + trail[cut:]
+        at += 1
+    return trail
+
+
+async def without_spare_steps(trail: Trail, holds: Holds) -> Trail:
+    """No one step of the result can be left out."""
+    while True:
+        before = trail
+        for at in reversed(range(len(trail))):
+            for spare in reversed(range(len(trail[at].actions))):
+                actions = trail[at].actions
+                move = trail[at]._replace(actions=actions[:spare] + actions[spare + 1 :])
+                if await holds(shorter := (*trail[:at], move, *trail[at + 1 :])):
+                    trail = shorter
+        trail = tuple(move for move in trail if move.actions)
+        if trail == before:
+            return trail
+
+
+async def shortest(trail: Trail, holds: Holds) -> Trail:
+    while True:
+        shorter = await without_spare_steps(await without_detours(trail, holds), holds)
+        if shorter == trail:
+            return trail
+        trail = shorter
+
+
+def _direct(trail: Trail) -> Trail:
+    last_visit = {move.place: at for at, move in enumerate(trail)}
+    kept, at = [], 0
+    while at < len(trail):
+        at = last_visit[trail[at].place]
+        kept.append(trail[at])
+        at += 1
+    return tuple(kept)

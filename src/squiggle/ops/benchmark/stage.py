@@ -1,0 +1,78 @@
+"""The benchmark's app, reached through the same operations and the same relay as an agent's calls."""
+
+import asyncio
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from squiggle.agent.benchmark.example import LEDGER, forget_runs
+from squiggle.agent.benchmark.grading import app_checks, ledger_fault
+from squiggle.agent.benchmark.suite import Ledger, Task, load_suite
+from squiggle.model.errors import DeviceError, SquiggleError
+from squiggle.model.results import Progress, RunResult, StepResult, Update
+from squiggle.ops.catalogue.flow import RunFlow
+from squiggle.ops.context import Context, Host
+from squiggle.ops.operation import Input
+from squiggle.project.files import write_atomically
+
+# A busy machine must not change a score.
+_STEP_MS = 30_000
+# How long the calls of an agent that was stopped may take to let go of the device.
+_RELEASE_SECONDS = 20
+
+
+class Stage:
+    def __init__(self, context: Context, host: Host, root: Path, scratch: Path) -> None:
+        self.root = root
+        self._context, self._host = context, host
+        self._flow_file = scratch / "benchmark.yaml"
+
+    async def start(self) -> None:
+        await self.play([{"launch": {"clearState": True}}])
+
+    async def open(self, task: Task) -> None:
+        """Bring the app and its server to where the task begins."""
+        forget_runs(self.root)
+        self._begin_ledger(Ledger())
+        if failed := await self.play(load_suite().opening(task)):
+            raise DeviceError(
+                f"The task {task.id} could not be set up: {failed.title}: {failed.message}",
+                f"Run `squiggle doctor --app-dir {self.root}`.",
+            )
+        self._begin_ledger(Ledger(faults=task.faults))
+
+    async def grade(self, task: Task) -> str | None:
+        """The first thing that is wrong with the state of the app and its server."""
+        failed = await self.play(app_checks(task.expect))
+        in_app = failed and f"{failed.title}, but {failed.message}"
+        ledger = msgspec.json.decode((self.root / LEDGER).read_bytes(), type=Ledger)
+        return ledger_fault(task.expect, ledger) or in_app
+
+    async def play(self, steps: list[Any]) -> StepResult | None:
+        """The step that failed, if one did."""
+        flow = {"config": {"timeoutMs": _STEP_MS, "scrollMode": "direct"}, "steps": steps}
+        self._flow_file.write_text(json.dumps(flow, ensure_ascii=False), "utf-8")
+        result: RunResult = await self._call("flow", RunFlow(flow=str(self._flow_file), no_heal=True))
+        return next((step for step in result.steps if step.status == "fail"), None)
+
+    def _begin_ledger(self, ledger: Ledger) -> None:
+        write_atomically(self.root / LEDGER, msgspec.json.encode(ledger))
+
+    async def _call(self, name: str, given: Input) -> Any:
+        def emit(update: Update) -> None:
+            if isinstance(update, Progress):
+                self._context.emit(update)
+
+        deadline = time.monotonic() + _RELEASE_SECONDS
+        while True:
+            try:
+                return await self._host.run_operation(
+                    name, given, cwd=self.root, env=self._context.env, emit=emit
+                )
+            except SquiggleError as error:
+                if error.code != "E_DEVICE_BUSY" or time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.1)
