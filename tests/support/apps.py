@@ -22,7 +22,8 @@ def copy_shop(destination: Path, *, traps: bool = False) -> Path:
     generated = shutil.ignore_patterns("node_modules", ".squiggle", ".expo", "dist", ".env*.local")
     shutil.copytree(SHOP, destination, ignore=generated, dirs_exist_ok=True)
     shutil.copytree(SHOP / ".squiggle" / "flows", destination / ".squiggle" / "flows")
-    shutil.copy(SHOP / ".squiggle" / "config.jsonc", destination / ".squiggle")
+    for name in ("config.jsonc", "agent.jsonc"):
+        shutil.copy(SHOP / ".squiggle" / name, destination / ".squiggle")
     _link_packages(destination / "node_modules")
     if traps:
         _add_traps(destination)

@@ -51,6 +51,8 @@ class RailGuard:
         self.most_steps = budget.steps if steps is None else min(steps, budget.steps)
         self.most_seconds = min(parse_duration(budget.time), float("inf") if seconds is None else seconds)
         self.spent_steps, self.spent_seconds = 0, 0.0
+        # How many actions were about to be delivered.
+        self.actions = 0
         self.refusals: list[Refusal] = []
         # The steps that passed, in order, without those that only hold others.
         self.done: list[steps.Step] = []
@@ -110,6 +112,7 @@ class RailGuard:
     async def vet_action(
         self, attempt: Attempt, action: wire.Action, aim: wire.Aim | None
     ) -> wire.Aim | None:
+        self.actions += 1
         if isinstance(action, wire.Back | wire.Blur | wire.ScrollBy):
             return aim
         state = attempt.app.state
@@ -165,7 +168,7 @@ class RailGuard:
         if rule := self.rail.denies_words([message]):
             raise self._deny(f"the dialog's question falls under {rule}")
 
-    async def review(self, attempt: Attempt) -> None:
+    async def review(self, attempt: Attempt, *, skipped: bool) -> None:
         state, step = attempt.app.state, attempt.step
         route = state.route
         if route and state.connected and (rule := self.rail.denies_route(route)):
@@ -178,7 +181,8 @@ class RailGuard:
                 raise self._deny(f"the app went to {route.path or route.name}, which falls under {rule}")
         if isinstance(step, _LEAVING):
             self._last_pressed = None
-        self.done.append(step)
+        if not skipped:
+            self.done.append(step)
 
 
 def _taker(node: Node, graph: Graph) -> Node:

@@ -61,6 +61,8 @@ class Attempt:
     waits: dict[str, int] = field(default_factory=dict)
     # Told of the step's target just before the action is sent.
     on_aim: Callable[[Node], None] = lambda _: None
+    # Awaited before each wait. It may raise to end the step.
+    on_wait: Callable[[], Awaitable[None]] | None = None
 
     def __post_init__(self) -> None:
         self.restart_clock()
@@ -105,6 +107,8 @@ class Attempt:
 
     async def wait(self, reason: str, near: Selector | None = None, *, phase: str = "wait") -> None:
         """Wait for the app to change from how it was last observed."""
+        if self.on_wait:
+            await self.on_wait()
         self.keep_trying(reason, near)
         # Animations are cut short only for a step that has to wait.
         if self.settings.fast_settle and not self._hurry:

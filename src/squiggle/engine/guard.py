@@ -40,8 +40,8 @@ class Guard(Protocol):
 
     def spend(self, step: Step, seconds: float) -> None: ...
 
-    async def review(self, attempt: "Attempt") -> None:
-        """After a step that passed."""
+    async def review(self, attempt: "Attempt", *, skipped: bool) -> None:
+        """After a step that did not fail."""
 
 
 async def guarded(guard: Guard, attempt: "Attempt", work: Awaitable[T], began: float) -> T:
@@ -58,5 +58,5 @@ async def guarded(guard: Guard, attempt: "Attempt", work: Awaitable[T], began: f
     finally:
         guard.spend(step, time.perf_counter() - began)
     attempt.check_app()
-    await guard.review(attempt)
+    await guard.review(attempt, skipped=outcome is not None)
     return outcome

@@ -246,7 +246,8 @@ class Level:
         if control := CONTROLS.get(type(step)):
             passed = await control(level, step)
         else:
-            passed = await level.perform(step, HANDLERS[type(step)])
+            perform = self.runner.options.around_step or Level.perform
+            passed = await perform(level, step, HANDLERS[type(step)])
         return passed or (
             step.optional and all(each.status != "fail" for each in self.runner.results[first:])
         )

@@ -1,6 +1,6 @@
 """A run's settings, from the defaults, the flow's `config:` and the flags."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Literal
 
 import msgspec
@@ -43,6 +43,8 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     on_goal: Callable[[Goal, int | None], None] | None = None
     # Asked before each step and each action, where the steps are an agent's.
     guard: Guard | None = None
+    # Stands in for `Level.perform` on each step that holds no others.
+    around_step: Callable[..., Awaitable[bool]] | None = None
     # Which of a suite's devices this is, from 0.
     shard: int = 0
     record: str | None = None

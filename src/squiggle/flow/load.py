@@ -132,7 +132,7 @@ def flow_document(documents: list[Node], file: str) -> Document:
 
 
 def _read_header(header: Pairs, scope: Scope, passed: Mapping[str, str]) -> Flow:
-    scope = replace(_with_header_variables(header, scope, passed), pending=None, results=None)
+    scope = replace(with_header_variables(header, scope, passed), pending=None, results=None)
     fields = HEADER.fields(header.only(lambda key: key not in ("env", "ownEnv")), "flow", scope)
     prerequisite = fields.get("prerequisite", {})
     return Flow(
@@ -148,7 +148,7 @@ def _read_header(header: Pairs, scope: Scope, passed: Mapping[str, str]) -> Flow
     )
 
 
-def _with_header_variables(header: Pairs, scope: Scope, passed: Mapping[str, str]) -> Scope:
+def with_header_variables(header: Pairs, scope: Scope, passed: Mapping[str, str]) -> Scope:
     """A header's value may use those before it. One that is overruled is not read, so it needs nothing."""
     variables = {**scope.variables, **passed}
     scope = replace(scope, variables=variables)

@@ -37,7 +37,7 @@ class PrintSchema(Input, kw_only=True):
     Example: squiggle agent schema flow
     """
 
-    kind: Annotated[Literal["flow", "config"], argument("The kind of file.")]
+    kind: Annotated[Literal["flow", "intent", "config", "agent"], argument("The kind of file.")]
 
 
 OPERATIONS = (

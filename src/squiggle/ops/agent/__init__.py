@@ -1,0 +1,1 @@
+"""Intent programs, the journal, the rail, and what is learned from them."""

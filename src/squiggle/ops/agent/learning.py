@@ -1,0 +1,102 @@
+"""`squiggle agent library`, `export` and `patterns`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from squiggle.agent import patterns
+from squiggle.agent.corpus import rewarded
+from squiggle.agent.journal import Journal
+from squiggle.agent.library import read_library
+from squiggle.agent.rail import Rail
+from squiggle.model.agent import JournalEntry
+from squiggle.model.errors import SquiggleError
+from squiggle.model.secrets import Secrets
+from squiggle.ops.catalogue.learning import (
+    Corpus,
+    ExportCorpus,
+    ExportPatterns,
+    ImportPatterns,
+    Library,
+    ListLibrary,
+    Patterns,
+)
+from squiggle.ops.context import Context
+from squiggle.project.app import Project
+from squiggle.project.files import write_atomically
+
+# These hold one of a few fixed words, which a short secret may happen to equal.
+_FIXED_WORDS = ("outcome", "status", "kind", "source", "at")
+
+
+def library(context: Context, given: ListLibrary) -> Library:
+    return Library(verbs=[verb for verb, _ in read_library(Rail.of(context.project(given)))])
+
+
+def entries_to_share(project: Project) -> list[JournalEntry]:
+    """An agent may have quoted a password before any run knew it for one. The saved flows know some."""
+    secrets = Secrets()
+    secrets.add(text for _, held in read_library(Rail.of(project)) for text in held)
+
+    def scrub(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: each if key in _FIXED_WORDS else scrub(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(scrub, value))
+        return secrets.scrub(value) if isinstance(value, str) else value
+
+    def cleaned(entry: JournalEntry) -> JournalEntry:
+        # Most entries hold none, which one look at the whole shows.
+        whole = msgspec.json.encode(entry).decode()
+        is_clean = secrets.scrub(whole) == whole
+        return entry if is_clean else msgspec.convert(scrub(msgspec.to_builtins(entry)), JournalEntry)
+
+    return list(map(cleaned, Journal(project).read().entries))
+
+
+def _write_new(path: Path, content: bytes, project: Project, *, force: bool) -> str:
+    if os.path.lexists(path) and not force:
+        raise SquiggleError(f"{path} exists.", "Name another file, or replace it with --force.")
+    write_atomically(path, content)
+    return str(path).removeprefix(f"{project.root}/")
+
+
+def export(context: Context, given: ExportCorpus) -> Corpus:
+    project = context.project(given)
+    records = list(map(rewarded, entries_to_share(project)))
+    if given.out is None:
+        return Corpus(total=len(records), file=None, records=records)
+    content = msgspec.json.Encoder().encode_lines(records)
+    file = _write_new(context.cwd / given.out, content, project, force=given.force)
+    return Corpus(total=len(records), file=file, records=[])
+
+
+def export_patterns(context: Context, given: ExportPatterns) -> Patterns:
+    project = context.project(given)
+    passed = (each for each in entries_to_share(project) if each.outcome == "pass")
+    fired = {repr(handler): handler for each in passed for handler in each.handled}
+    if not fired:
+        raise SquiggleError(
+            "No handler has fired in a program that passed.",
+            "Run a program that has `handlers` and `expect`.",
+        )
+    kept, left_out = patterns.filtered(map(patterns.from_journal, fired.values()))
+    file = _write_new(context.cwd / given.file, patterns.bundle_bytes(kept), project, force=given.force)
+    return _report(file, kept, left_out)
+
+
+def import_patterns(context: Context, given: ImportPatterns) -> Patterns:
+    root = context.project(given).root
+    offered, left_out = patterns.filtered(patterns.read_bundle(context.cwd / given.file))
+    known = patterns.project_patterns(root)
+    merged, _ = patterns.filtered([*known, *offered])
+    if new := merged[len(known) :]:
+        write_atomically(root / patterns.PATTERNS_FILE, patterns.bundle_bytes(merged))
+    return _report(patterns.PATTERNS_FILE, new, left_out)
+
+
+def _report(file: str, handlers: list[patterns.Plain], left_out: list[str]) -> Patterns:
+    shown = list(map(patterns.learned, handlers))
+    return Patterns(status="warn" if left_out else "ok", file=file, handlers=shown, left_out=left_out)

@@ -1,0 +1,63 @@
+"""`squiggle agent skill`."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from squiggle.agent.journal import Journal
+from squiggle.agent.skills import SkillShelf, draft
+from squiggle.model.agent import EscalationClass, JournalEntry
+from squiggle.model.errors import SquiggleError
+from squiggle.ops.agent.learning import entries_to_share
+from squiggle.ops.catalogue.learning import (
+    ListSkills,
+    PromoteSkill,
+    ProposeSkill,
+    RevokeSkill,
+    SkillChange,
+    Skills,
+)
+from squiggle.ops.context import Context
+
+
+def _name(kind: str) -> str:
+    return f"{kind}-steps"
+
+
+def _recurring(entries: Iterable[JournalEntry], at_least: int) -> dict[EscalationClass, int]:
+    counts = Counter(each.escalation.kind for each in entries if each.escalation)
+    return {kind: times for kind, times in counts.most_common() if times >= at_least}
+
+
+def list_skills(context: Context, given: ListSkills) -> Skills:
+    project = context.project(given)
+    shelf, recurring = (
+        SkillShelf(project),
+        _recurring(Journal(project).read().entries, ProposeSkill().at_least),
+    )
+    names = shelf.names()
+    untaught: dict[str, int] = {kind: times for kind, times in recurring.items() if _name(kind) not in names}
+    return Skills(skills=list(map(shelf.skill, names)), recurring=untaught)
+
+
+def propose(context: Context, given: ProposeSkill) -> SkillChange:
+    project = context.project(given)
+    shelf, entries = SkillShelf(project), entries_to_share(project)
+    recurring = _recurring(entries, given.at_least)
+    kind = given.kind or next((each for each in recurring if _name(each) not in shelf.names()), None)
+    if kind is None or kind not in recurring:
+        what = f"The class {kind} has not" if kind else "No class of escalation that lacks a skill has"
+        raise SquiggleError(f"{what} come {given.at_least} times.", "`squiggle agent stats` counts them.")
+    shelf.propose(_name(kind), draft(kind, _name(kind), entries))
+    return SkillChange(status="ok", skill=shelf.skill(_name(kind)))
+
+
+def promote(context: Context, given: PromoteSkill) -> SkillChange:
+    shelf = SkillShelf(context.project(given))
+    why = shelf.promote(given.name, given.agent)
+    return SkillChange(status="refused" if why else "ok", skill=shelf.skill(given.name), why=why)
+
+
+def revoke(context: Context, given: RevokeSkill) -> SkillChange:
+    shelf = SkillShelf(context.project(given))
+    shelf.revoke(given.name, given.reason)
+    return SkillChange(status="ok", skill=shelf.skill(given.name))
