@@ -16,7 +16,7 @@ Offers = dict[str, str]
 
 
 def answer(shell: str, words: list[str]) -> str:
-    """zsh and fish give the words up to the cursor. bash gives the line, and the part that it will replace."""
+    """zsh and fish give the words up to the cursor. bash gives the line, and the part to replace."""
     if shell == "bash":
         return "\n".join(_for_bash(*words))
     if shell == "zsh":
@@ -132,8 +132,10 @@ def _recordings(given: dict[str, str]) -> list[str]:
 
 # The names that a parameter takes, by its own name or by "command/name".
 _KINDS: dict[str, tuple[Callable[[dict[str, str]], list[str]], ...]] = {
-    **dict.fromkeys(("flow", "flows/paths", "lint/paths", "replay/assert"), (_flows,)),
-    **dict.fromkeys(("recording", "diff/other", "diff/against"), (_recordings,)),
+    **dict.fromkeys(
+        ("flow", "flows/paths", "card/paths", "lint/paths", "crawl/start", "diff/journey"), (_flows,)
+    ),
+    **dict.fromkeys(("recording", "diff/other", "diff/cohort"), (_recordings,)),
     "run": (_recordings, _flows),
 }
 

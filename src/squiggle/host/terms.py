@@ -1,4 +1,4 @@
-"""A distributor's terms around each call: a licence before it, and an event after. Other builds never load this."""
+"""A distributor's terms around each call: a licence before it, and an event after."""
 
 import subprocess
 import sys
@@ -16,7 +16,7 @@ from squiggle.ops.housekeeping.license import require_license
 from squiggle.ops.housekeeping.telemetry import event_for, telemetry_of
 from squiggle.project.home import Home
 
-# Nobody needs a licence to get one, to ask why, to stop or to leave. The bundle gate runs on forks' pull requests.
+# Getting a licence, asking why, stopping and leaving need none. Nor does the gate that forks run.
 _UNGATED = {
     *("license", "activate", "explain", "gate app"),
     *("down", "update", "uninstall", "licenses", "completions"),

@@ -39,7 +39,7 @@ compdef _squiggle squiggle
 function __squiggle_complete
     set -l word (commandline -ct | string unescape)
     set -l found (squiggle __complete fish (commandline -opc)[2..] "$word" 2>/dev/null)
-    if set -q found[1]
+    if test -n "$found"
         printf '%s\\n' $found
     else
         __fish_complete_path "$word"

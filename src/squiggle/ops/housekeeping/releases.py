@@ -89,6 +89,6 @@ class _IndexPage(HTMLParser):
 def _unreachable(url: str, why: str) -> SquiggleError:
     return SquiggleError(
         f"Cannot list the releases at {url}: {why}",
-        "Check the connection, and that git is installed. A private repository needs SSH or a credential helper.",
+        "Check git and the connection. A private repository needs SSH or a credential helper.",
         code="E_UPDATE",
     )

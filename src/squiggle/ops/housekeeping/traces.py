@@ -105,7 +105,7 @@ _CACHES = {"agent": "the compiled iOS agent"}
 
 
 def in_use() -> list[Found]:
-    """What even --purge leaves. Without its lock file, a device that another app's run holds would seem free."""
+    """What even --purge leaves. Without its lock file, a device in use would seem free."""
     return (
         [Found(lease_folder(), "device locks, which other runs may hold", False)]
         if lease_folder().is_dir()

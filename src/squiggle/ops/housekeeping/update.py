@@ -1,6 +1,7 @@
 """`update`."""
 
 import re
+import tomllib
 from pathlib import Path
 
 from packaging.version import Version
@@ -12,10 +13,9 @@ from squiggle.ops.context import Context
 from squiggle.ops.housekeeping.installers import reinstall
 from squiggle.ops.housekeeping.releases import Offer, Release, offer_of_index, offer_of_repository, version_in
 from squiggle.project.home import Channel, Home
-from squiggle.project.origin import DISTRIBUTION, Origin, origin
+from squiggle.project.origin import Origin, origin
 
-# Folders of the source, and where a wheel puts each.
-_SHIPPED = {"src/squiggle": ".", "sdk": "_sdk", "native": "_native"}
+_LITTER = re.compile(r"/(\.|__pycache__)")
 
 
 def update(context: Context, given: UpdateCopy) -> Updated:
@@ -114,21 +114,24 @@ def _from_folder(source: Path, given: UpdateCopy) -> Release | None:
             f"This copy came from the folder {source}, which holds one version.",
             "Check out the version that you want there, and run `squiggle update`.",
         )
-    if not (source / "src" / "squiggle").is_dir():
+    try:
+        settings = tomllib.loads((source / "pyproject.toml").read_text("utf-8"))
+        added = settings["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    except (OSError, ValueError, KeyError):
         raise _refused(
-            f"This copy came from {source}, where {DISTRIBUTION} no longer is.", "Install it anew."
-        )
-    installed = Path(squiggle.__file__).parent
-    theirs = {
-        Path(to, name): data for folder, to in _SHIPPED.items() for name, data in _files(source / folder)
-    }
-    return None if theirs == dict(_files(installed)) else Release(f"the source in {source}")
+            f"This copy came from {source}, where Squiggle no longer is.", "Install it anew."
+        ) from None
+    shipped: dict[Path, bytes] = {}
+    for name, place in {"src/squiggle": "squiggle", **added}.items():
+        shipped |= _files(source / name, place)
+    same = shipped == _files(Path(squiggle.__file__).parent, "squiggle")
+    return None if same else Release(f"the source in {source}")
 
 
-def _files(folder: Path) -> list[tuple[Path, bytes]]:
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    litter = re.compile(r"(^|/)(\.|__pycache__|node_modules)")
-    return [(name, (folder / name).read_bytes()) for name in names if not litter.search(str(name))]
+def _files(top: Path, place: str) -> dict[Path, bytes]:
+    """By their names in a wheel that has `top` at `place`."""
+    named = {place / path.relative_to(top): path for path in (top, *top.rglob("*")) if path.is_file()}
+    return {name: path.read_bytes() for name, path in named.items() if not _LITTER.search(str(name))}
 
 
 def _refused(message: str, remedy: str) -> SquiggleError:
