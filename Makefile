@@ -4,7 +4,7 @@ SHOP := examples/shop
 HOST := tests/native/host
 BENCHMARKS := flows startup commits native suite healing maestro recordings perf heaps
 
-.PHONY: demo test lint test-slow test-outside bench generate app browser tools
+.PHONY: demo test lint test-slow test-outside fuzz bench generate app browser tools
 
 ## Run the example's checkout flow.
 demo: app
@@ -21,6 +21,10 @@ test-slow: app tools
 ## Install apps that others wrote, and drive them.
 test-outside: app tools
 	$(BIN)/pytest -m outside
+
+## Damaged input for each parser, for two minutes each.
+fuzz: .venv/.installed
+	SQUIGGLE_FUZZ_SECONDS=120 $(BIN)/pytest tests/fuzz
 
 lint: .venv/.installed node_modules/.package-lock.json $(SHOP)/node_modules/.package-lock.json
 	$(BIN)/ruff check
@@ -41,6 +45,7 @@ bench: app tools
 generate: .venv/.installed
 	$(BIN)/python scripts/generate_wire.py
 	$(BIN)/python scripts/generate_commands.py
+	$(BIN)/python scripts/generate_llms.py
 
 app: .venv/.installed $(SHOP)/node_modules/squiggle-rn/.copied browser
 	$(BIN)/python -m compileall -q src

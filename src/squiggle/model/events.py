@@ -1,13 +1,16 @@
 """The event log: all that the app and the engine report, and all that a recording holds."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 # x, y, width and height, in points from the viewport's top left.
 Rect = tuple[float, float, float, float]
 Point = tuple[float, float]
 Platform = Literal["web", "ios", "android"]
+# Only damage gives a time beyond these, and no reader could make a date of it.
+Moment = Annotated[float, Meta(ge=0, le=1e14)]
+Millis = Annotated[float, Meta(ge=-1e14, le=1e14)]
 
 ROOT = 0
 
@@ -73,7 +76,7 @@ class Box(Part):
 
 class Event(Part, tag_field="type", tag=lambda name: name[0].lower() + name[1:], kw_only=True):
     # Milliseconds since 1970, on the clock of the machine that runs Squiggle.
-    t: float = 0
+    t: Moment = 0
     seq: int = 0
 
 
@@ -119,7 +122,7 @@ class Rendered(Part):
     mounts: int = 0
     updates: int = 0
     # Its own time, children left out. Only development bundles measure it.
-    ms: float | None = None
+    ms: Millis | None = None
     # Updates by cause: "prop NAME", "state", "context" or "parent".
     causes: dict[str, int] | None = None
 
@@ -156,7 +159,7 @@ class Response(Event):
     """The end of a request. One that failed has no status."""
 
     id: int
-    ms: float
+    ms: Millis
     status: int | None = None
     error: str | None = None
 
@@ -188,7 +191,7 @@ class Span(Event):
     """A span that ended at `t`."""
 
     name: str
-    ms: float
+    ms: Millis
     failed: bool = False
 
 
@@ -207,7 +210,7 @@ class Frames(Event):
 
     count: int
     dropped: int
-    longest_ms: float
+    longest_ms: Millis
 
 
 class Memory(Event):
@@ -215,7 +218,7 @@ class Memory(Event):
     resident_bytes: int | None = None
     # Since this life of the JavaScript began. Only Hermes tells.
     gc_runs: int | None = None
-    gc_ms: float | None = None
+    gc_ms: Millis | None = None
 
 
 class Log(Event):
@@ -260,15 +263,15 @@ class StepStarted(Event):
 class StepEnded(Event):
     index: int
     status: str
-    ms: float
-    phases: dict[str, float] | None = None
+    ms: Millis
+    phases: dict[str, Millis] | None = None
     message: str | None = None
 
 
 class RunEnded(Event):
     run_id: str
     status: str
-    ms: float
+    ms: Millis
 
 
 AppEvent = (

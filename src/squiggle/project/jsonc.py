@@ -44,7 +44,11 @@ def read_jsonc(path: Path, *, code: str = "E_CONFIG") -> Any:
             raise refuse("larger than the limit of 1 MB", "Check that this is the right file.")
         text = re.sub(r"\r\n?", "\n", raw.decode(json.detect_encoding(raw)))
         text = _PUNCTUATION.sub(punctuate, _COMMENT.sub(_blank_comment, text))
-        return json.loads(text, object_pairs_hook=unique) if text.strip() else {}
+        value = json.loads(text, object_pairs_hook=unique) if text.strip() else {}
+        json.dumps(value, ensure_ascii=False).encode()
+        return value
+    except UnicodeEncodeError as error:
+        raise refuse("holds half of a character's \\u escape", "Write the character itself.") from error
     except OSError as error:
         raise refuse(str(error.strerror), "Check that it is a file that you may read.") from error
     except UnicodeDecodeError as error:

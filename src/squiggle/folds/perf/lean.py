@@ -50,7 +50,7 @@ class Identify(Event):
 class StepEnded(Event):
     index: int
     status: str
-    ms: float
+    ms: events.Millis
     message: str | None = None
 
 

@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 # The URL of the samples that are added for a pause.
 _PAUSE = "[pause]"
+_MOST_MICROS = 1e17
 _PLACED_NAME = re.compile(r"(.*?)\((.*):\d+:\d+\)", re.DOTALL)
 
 
@@ -130,6 +131,8 @@ def _top_down(parents: dict[Any, Any]) -> dict[Any, int]:
 
 def _timed(engine: Engine, calls: list[Call], timed: list[tuple[float, int]], end: float | None) -> Samples:
     """A sample lasts until the next, and the last as long as most do, but not past the end."""
+    if not all(abs(time) < _MOST_MICROS for time, _ in timed):
+        raise ValueError("a sample has an impossible time")
     timed.sort(key=lambda sample: sample[0])
     micros = [later[0] - sample[0] for sample, later in pairwise(timed)]
     usual = sorted(micros)[len(micros) // 2] if micros else 0
