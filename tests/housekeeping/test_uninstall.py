@@ -113,6 +113,38 @@ def test_edits_to_what_init_made_survive(set_up, user):
     assert (left[".env.local"], left[".gitignore"]) == (b"KEY=1\n", b"*.tgz\n.env.local\n")
 
 
+@pytest.mark.parametrize(
+    "files", [{}, {"AGENTS.md": "# Ours\r\n", ".mcp.json": {"mcpServers": {"other": {"command": "a"}}}}]
+)
+def test_the_agents_harness_is_undone(files, set_up, user):
+    before = set_up(APPS["router"] | files, "--mcp")
+    user.json("agent", "kit")
+    user.json("agent", "rules", "--write")
+    user.json("uninstall", "--no-install")
+    assert contents(user.root) == before
+
+
+def test_an_edited_harness_stays(set_up, user):
+    set_up(APPS["router"])
+    skill = user.json("agent", "kit")["changes"][0]["path"]
+    user.json("agent", "rules", "--write")
+    edits = {
+        skill: ("-->", "-->\nOurs."),
+        "AGENTS.md": ("## Squiggle", "## Ours"),
+        ".mcp.json": ('"mcp"', '"mcp", "-x"'),
+    }
+    for name, edit in edits.items():
+        (user.root / name).write_text((user.root / name).read_text().replace(*edit))
+    edited = contents(user.root)
+    kept = {
+        each["path"]
+        for each in user.json("uninstall", "--no-install", "--purge")["paths"]
+        if each["action"] == "keep"
+    }
+    assert kept >= edits.keys()
+    assert all((user.root / name).read_bytes() == edited[name] for name in edits)
+
+
 def test_the_sdk_stays_while_the_app_imports_it(set_up, user):
     set_up(APPS["router"] | {"src/cart.ts": 'import { track } from "squiggle-rn";'})
     (instruction,) = user.json("uninstall", "--purge")["instructions"]

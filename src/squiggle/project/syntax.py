@@ -149,13 +149,19 @@ def set_json(source: bytes, keys: tuple[str, ...], value: object) -> bytes:
     return bom + splice(wrapped, splices)[1:-2]
 
 
-def remove_json(source: bytes, keys: tuple[str, ...]) -> bytes:
-    """Undo `set_json` for a key that was not there before."""
-    bom = BOM if source.startswith(BOM) else b""
-    wrapped = b"(" + source.removeprefix(BOM) + b"\n)"
-    found = next((node for node in walk(parse(wrapped)) if node.type == "object"), None)
+def json_at(source: bytes, keys: tuple[str, ...]) -> Node | None:
+    """A value in a JSON or JSONC file. Its offsets count from a parenthesis that stands before the file."""
+    found = next((node for node in walk(parse(b"(" + source + b"\n)")) if node.type == "object"), None)
     for key in keys:
         found = member(found, key) if found and found.type == "object" else None
+    return found
+
+
+def remove_json(source: bytes, keys: tuple[str, ...]) -> bytes:
+    """Undo `set_json` for a key that was not there before."""
+    body = source.removeprefix(BOM)
+    found = json_at(body, keys)
     if found is None or found.parent is None:
         return source
-    return bom + splice(wrapped, remove_item(wrapped, found.parent))[1:-2]
+    wrapped = b"(" + body
+    return source.removesuffix(body) + splice(wrapped, remove_item(wrapped, found.parent))[1:]

@@ -35,6 +35,8 @@ _GENERATED = {
     **dict.fromkeys(("perf.db", "perf.db-wal", "perf.db-shm", "perf.db-journal"), "measurements"),
 }
 
+_CACHES = {"agent": "the compiled iOS agent", "benchmark": "the benchmark's copy of the example app"}
+
 
 def in_app(project: Project) -> Iterator[Found]:
     """All that is in .squiggle/, in as few paths as tell the user's from the generated."""
@@ -71,14 +73,16 @@ def _yours_among_generated(folder: Path) -> dict[Path, str]:
         return list((folder / name).iterdir()) if real else []
 
     needed = referred_to(folder)
-    yours = {}
+    yours = {path: "what agents did" for path in inside(LOCAL_DIR) if path.name == "journal.jsonl"}
     for path in inside("recordings"):
         if (run_id := path.name.removesuffix(SUFFIX)) in needed:
             yours[path] = f"a {needed[run_id]} needs it"
         elif not RUN_ID.fullmatch(run_id) and path.name not in (".trimmed", "summaries"):
             yours[path] = "you named it"
     named = (path for name in ("runs", f"{LOCAL_DIR}/profiles") for path in inside(name))
-    yours |= {path: "you named it" for path in named if not (RUN_ID.match(path.name) or path.name[0] == ".")}
+    yours |= {
+        path: "you named it" for path in named if not (RUN_ID.match(path.name) or path.name == "revisions")
+    }
     return yours | {
         path: "yours" for path in inside("schema") if path.name not in ("config.json", "flow.json")
     }
@@ -91,6 +95,7 @@ def on_machine(env: Mapping[str, str]) -> Iterator[Found]:
         chosen = home.settings() not in (Settings(), Settings(telemetry_notice_shown=True))
     known = [
         Found(home.license_file, "your licence", False),
+        Found(home.dir / "benchmark", "your benchmark's results", False),
         Found(
             home.settings_file, "your settings" if chosen else "the first-run notice was shown", not chosen
         ),
@@ -99,9 +104,6 @@ def on_machine(env: Mapping[str, str]) -> Iterator[Found]:
     yield from (each for each in known if os.path.lexists(each.path))
     logs = sorted(Path(env.get("TMPDIR") or "/tmp").glob("squiggle-fault-*.log"))
     yield from (Found(log, "a fault's log", True) for log in logs if log.lstat().st_uid == os.getuid())
-
-
-_CACHES = {"agent": "the compiled iOS agent"}
 
 
 def in_use() -> list[Found]:

@@ -10,6 +10,7 @@ from squiggle.ops.catalogue.housekeeping import Trace, Uninstall, Uninstalled
 from squiggle.ops.context import Context
 from squiggle.ops.housekeeping import traces
 from squiggle.ops.housekeeping.completions import remove_completions
+from squiggle.ops.housekeeping.harness import remove_harness
 from squiggle.ops.housekeeping.installers import removal_command
 from squiggle.ops.housekeeping.traces import Found, size_of
 from squiggle.project.app import LOCAL_DIR, Project, find_root
@@ -25,6 +26,8 @@ from squiggle.project.setup.wiring import forget_transforms, install_or_undo
 from squiggle.store.library import Recordings
 from squiggle.store.recordings import is_live
 
+_CHANGED = "it is not as Squiggle writes it"
+
 
 def uninstall(context: Context, given: Uninstall) -> Uninstalled:
     project, home = _project(context, given), Home(context.env)
@@ -35,11 +38,13 @@ def uninstall(context: Context, given: Uninstall) -> Uninstalled:
     if project:
         if unwire(plan, Target.at(project.root)):
             manager = managers.detect_manager(project.workspace_root)
+        changed = [project.root / name for name in remove_harness(plan)]
+        found |= {Found(path, _CHANGED, False): False for path in changed}
         if not given.dry_run:
             _stop(context, project)
         found |= {each: _goes(each, project, given) for each in _in_app(project, plan)}
     if not given.app_only:
-        edited = [Found(path, "you edited it", False) for path in remove_completions(plan, context.env)]
+        edited = [Found(path, _CHANGED, False) for path in remove_completions(plan, context.env)]
         found |= {each: each.generated or given.purge for each in traces.on_machine(context.env)}
         found |= dict.fromkeys([*edited, *traces.in_use()], False)
 
