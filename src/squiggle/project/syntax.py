@@ -12,14 +12,14 @@ from squiggle.project.files import BOM, Splice, splice
 
 
 @cache
-def _language(jsx: bool) -> Language:
+def language(jsx: bool) -> Language:
     grammars = tree_sitter_typescript
     return Language(grammars.language_tsx() if jsx else grammars.language_typescript())
 
 
 def parse(source: bytes, name: str = "") -> Node:
     """The TSX grammar reads JavaScript too. A `.ts` file may hold `<T>value`, which is not JSX."""
-    return Parser(_language(not name.endswith((".ts", ".cts", ".mts")))).parse(source).root_node
+    return Parser(language(not name.endswith((".ts", ".cts", ".mts")))).parse(source).root_node
 
 
 def walk(node: Node) -> Iterator[Node]:
