@@ -23,10 +23,14 @@ def _telling_run(flow: SuiteFlow) -> RunResult:
 
 
 def append_summary(flows: Sequence[SuiteFlow], problem: str | None, env: Mapping[str, str]) -> None:
+    append_markdown(summary(flows, problem), env)
+
+
+def append_markdown(text: str, env: Mapping[str, str]) -> None:
     if path := env.get("GITHUB_STEP_SUMMARY"):
         # The verdict matters more than its summary.
         with suppress(OSError), Path(path).open("a", encoding="utf-8") as file:
-            file.write(summary(flows, problem))
+            file.write(text)
 
 
 def summary(flows: Sequence[SuiteFlow], problem: str | None) -> str:
@@ -35,7 +39,7 @@ def summary(flows: Sequence[SuiteFlow], problem: str | None) -> str:
         f"{mark} {counts[status]} {status}" for status, mark in _MARKS.items() if counts[status]
     )
     lines = ["", f"### Squiggle: {tally or 'no flows'}", ""]
-    lines += [f"🚫 {_cell(problem)}", ""] if problem else []
+    lines += [f"🚫 {cell(problem)}", ""] if problem else []
     lines += ["| | Flow | Time | Why | Where |", "|---|---|--:|---|---|"]
     worst_first = sorted(flows, key=lambda flow: list(_MARKS).index(flow.status))
     for flow in worst_first[:_MOST_ROWS]:
@@ -44,14 +48,14 @@ def summary(flows: Sequence[SuiteFlow], problem: str | None) -> str:
         why = "" if flow.status == "pass" else headline(run)
         took = "" if flow.duration_ms is None else f"{flow.duration_ms / 1000:.1f} s"
         place = f"{step.file}:{step.line}" if step else flow.file
-        cells = (f"{_MARKS[flow.status]} {flow.status}", _cell(flow.flow), took, _cell(why), _cell(place))
+        cells = (f"{_MARKS[flow.status]} {flow.status}", cell(flow.flow), took, cell(why), cell(place))
         lines.append(f"| {' | '.join(cells)} |")
     if len(flows) > _MOST_ROWS:
         lines += ["", f"{len(flows) - _MOST_ROWS} more flows are left out. `--junit` lists them all."]
     return "\n".join([*lines, ""])
 
 
-def _cell(text: str) -> str:
+def cell(text: str) -> str:
     """As character references, which Markdown and HTML both leave as text."""
     text = " ".join(spelled_out(text).split())
     text = text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
