@@ -46,7 +46,7 @@ _GUESSED_STEP_MS = 150
 _MOST_NAMED = 8
 
 
-async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
+async def run_flows(context: Context, given: RunFlows, *, measuring: bool = False) -> SuiteResult:
     began, project = time.monotonic(), context.project(given)
     page = None if given.html is None else SuitePage(page_path(context.cwd, given.html), project.root)
     with (
@@ -95,7 +95,9 @@ async def run_flows(context: Context, given: RunFlows) -> SuiteResult:
         crew = Crew(
             bench=context.workbench,
             project=project,
-            options=replace(run_options(given, context.env), flags_win=False, force=given.force),
+            options=replace(
+                run_options(given, context.env), flags_win=False, force=given.force, measuring=measuring
+            ),
             retries=given.retries,
             load=lambda path: read_flow(path, project, given, context),
             emit=context.emit,
