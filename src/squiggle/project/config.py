@@ -15,6 +15,7 @@ MOST_FUNNEL_STEPS = 50
 
 Text = Annotated[str, Meta(min_length=1)]
 Pixels = Annotated[int, Meta(ge=100, le=10_000)]
+Limit = Annotated[float, Meta(ge=0, le=1e9)]
 HttpUrl = Annotated[str, Meta(pattern=r"^https?://[^/\s]+/?$")]
 
 
@@ -48,6 +49,20 @@ class Funnel(Section, kw_only=True, omit_defaults=True):
     within: Annotated[Text | None, _about("The longest time from the first step, such as 30m.")] = None
 
 
+class Budget(Section, kw_only=True, omit_defaults=True):
+    """The most that one visit to a screen may cost."""
+
+    renders: Annotated[Limit | None, _about("Mounts and updates of components.")] = None
+    dropped_frames: Annotated[Limit | None, _about("Frames that the JavaScript thread missed.")] = None
+    settle_ms: Annotated[Limit | None, _about("Milliseconds until the screen has drawn its data.")] = None
+    requests: Annotated[Limit | None, _about("Network requests.")] = None
+
+    def limit(self, metric: str) -> float | None:
+        """By the name that the config gives it."""
+        limits: dict[str, float] = msgspec.to_builtins(self)
+        return limits.get(metric)
+
+
 class Settings(Section, kw_only=True):
     """What a profile may change."""
 
@@ -70,6 +85,9 @@ class Settings(Section, kw_only=True):
         None
     )
     web: Web = msgspec.field(default_factory=Web)
+    budgets: Annotated[
+        dict[str, Budget], _about('What `squiggle card` holds each screen to. "*" is every screen.')
+    ] = msgspec.field(default_factory=dict)
 
 
 class Config(Settings, kw_only=True):
