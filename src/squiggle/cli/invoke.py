@@ -12,6 +12,7 @@ from squiggle.cli.output import Output
 from squiggle.host.call import call_of
 from squiggle.host.run import run_operation
 from squiggle.model.errors import ExitCode
+from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Update
 from squiggle.ops.operation import Input, Operation, exit_code_of
 
@@ -29,7 +30,11 @@ def invoke(operation: Operation, given: Input, shared: Mapping[str, Any]) -> Exi
     def app_root() -> Path:
         from squiggle.project.app import find_root
 
-        return find_root(Path.cwd(), shared.get("appDir"))
+        try:
+            return find_root(Path.cwd(), shared.get("appDir"))
+        except SquiggleError:
+            # The command needed no project, so its paths start here.
+            return Path.cwd()
 
     with closing(Output(shared, app_root)) as output:
 
