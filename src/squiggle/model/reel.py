@@ -56,8 +56,8 @@ class ReelRequest(Record, kw_only=True, omit_defaults=True):
     url: str
     body: str | None = None
     mocked: bool = False
-    # None while it has no answer.
     end: int | None = None
+    # None if it had no answer.
     ms: float | None = None
     status: int | None = None
     error: str | None = None

@@ -41,6 +41,7 @@ class ReelFold:
         self._values = ValueFold()
         self._unanswered: dict[int, ReelRequest] = {}
         self._tallies: dict[tuple[object, ...], int] = {}
+        # Until it is set, events come from the app that a `launch` replaces, whose graph is not known.
         self._epoch: str | None = None
         # After a reconnect the SDK reports all that is mounted as if it had just mounted.
         self._resuming = False
@@ -93,6 +94,8 @@ class ReelFold:
         self._resuming, self._epoch = event.epoch == self._epoch, event.epoch
         self._reel.build = f"{event.platform}, {'development' if event.dev else 'production'}"
         if not self._resuming:
+            for request in self._unanswered.values():
+                request.end, request.error = at, "The app was launched again before it had an answer."
             self._unanswered.clear()
             self.leave_route(at, None)
         if self._reel.detailed_until is None:
@@ -112,6 +115,8 @@ class ReelFold:
             self.steps.expose()
 
     def measure(self, at: int, event: events.Layout) -> None:
+        if self._epoch is None:
+            return
         if event.whole:
             self._scenes.measure(at, event, self._narrator.graph)
             self.steps.measured(at)
@@ -119,7 +124,7 @@ class ReelFold:
             self.steps.probed(event)
 
     def commit(self, at: int, event: events.Commit) -> None:
-        if self._resuming:
+        if self._resuming or self._epoch is None:
             self._resuming = False
             return
         commits, known = self._reel.commits, self._tallies

@@ -6,15 +6,15 @@ from io import BytesIO
 from pathlib import Path
 
 from squiggle.model.reel import Picture, ReelStep
-from squiggle.project.app import PROJECT_DIR
 
 _MOST_PICTURES = 20
 _KEPT_AS_IS_BYTES = 100_000
 _LARGEST = (900, 1800)
 
 
-def add_pictures(steps: Sequence[ReelStep], root: Path, run_id: str, showable: Container[int]) -> None:
-    for count, (index, name, path) in enumerate(_pictures(steps, root, run_id)):
+def add_pictures(steps: Sequence[ReelStep], folder: Path, showable: Container[int]) -> None:
+    """`folder` is the run's own, named by its id."""
+    for count, (index, name, path) in enumerate(_pictures(steps, folder)):
         picture = Picture(name=name)
         if index not in showable:
             picture.left_out = "A secret may have been readable on the screen."
@@ -26,13 +26,12 @@ def add_pictures(steps: Sequence[ReelStep], root: Path, run_id: str, showable: C
         steps[index].pictures.append(picture)
 
 
-def _pictures(steps: Sequence[ReelStep], root: Path, run_id: str) -> Iterator[tuple[int, str, Path]]:
-    folder = root / PROJECT_DIR / "runs" / run_id
+def _pictures(steps: Sequence[ReelStep], folder: Path) -> Iterator[tuple[int, str, Path]]:
     failed = next((index for index, step in enumerate(steps) if step.status == "fail"), None)
-    if failed is not None and (at_failure := folder.with_name(f"{run_id}.png")).is_file():
+    if failed is not None and (at_failure := folder.with_suffix(".png")).is_file():
         yield failed, "At the failure", at_failure
     # A step names each picture that it keeps. Of several that wrote one file, the last one's is there.
-    inside = f"{folder.relative_to(root)}/"
+    inside = f"{folder.name}/"
     told = [(index, " ".join([step.message or "", *step.notes])) for index, step in enumerate(steps)]
     told = [each for each in reversed(told) if inside in each[1]]
     for path in sorted(folder.rglob("*.png")):

@@ -56,10 +56,13 @@ def read_reel(
     # The id names files, and a recording may have come from anywhere.
     if found.flow is not None and run_id and is_run_id(run_id):
         showable: Container[int] = fold.steps.discreet if shared is not None else range(len(found.steps))
-        for result in _step_results(root / PROJECT_DIR / "runs" / f"{run_id}.jsonl"):
+        # In a CI artifact, a run's files lie beside its recording.
+        beside = recording.path.with_name(f"{run_id}.jsonl")
+        run_file = beside if beside.exists() else root / PROJECT_DIR / "runs" / beside.name
+        for result in _step_results(run_file):
             if result.index < len(found.steps):
                 _add_result(found.steps[result.index], result, (shared or Secrets()).scrub)
-        add_pictures(found.steps, root, run_id, showable)
+        add_pictures(found.steps, run_file.with_suffix(""), showable)
     for step in found.steps:
         # A flow outside the app has its whole path, which tells of this machine.
         if step.file.startswith("/"):

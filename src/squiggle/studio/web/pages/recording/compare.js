@@ -40,8 +40,8 @@ function differences(title, rows) {
   /** @type {Parameters<typeof table<Difference>>[0]} */
   const columns = [
     { label: 'Name', cell: named },
-    { label: 'Before', cell: (row) => amount(row.before, row.unit), numeric: true },
-    { label: 'After', cell: (row) => amount(row.after, row.unit), numeric: true },
+    { label: 'That run', cell: (row) => amount(row.before, row.unit), numeric: true },
+    { label: 'This run', cell: (row) => amount(row.after, row.unit), numeric: true },
     { label: 'Change', cell: (row) => badge(`${row.delta > 0 ? '+' : '−'}${amount(Math.abs(row.delta), row.unit)}`, row.delta > 0 ? 'warn' : 'plain'), numeric: true },
     { label: rows.some((row) => row.why.length) ? 'Why' : '', cell: why },
   ];
@@ -81,6 +81,6 @@ export function comparison(found) {
       const rows = found[/** @type {keyof SECTIONS} */ (key)];
       return rows.length > 0 && differences(title, rows);
     }),
-    order && panel({ title: 'Order of routes' }, facts([['Before', path(order.before)], ['After', path(order.after)]])),
+    order && panel({ title: 'Order of routes' }, facts([['That run', path(order.before)], ['This run', path(order.after)]])),
   ];
 }

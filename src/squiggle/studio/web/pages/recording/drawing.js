@@ -7,6 +7,7 @@ import { h } from '../../lib/dom.js';
 
 const LINE_HEIGHT = 1.2;
 const [SMALLEST, LARGEST] = [8, 34];
+const SLACK = 40;
 const SWITCHES = ['switch', 'checkbox', 'radio'];
 const DIALOGS = ['alert', 'dialog', 'alertdialog'];
 /** @type {CanvasRenderingContext2D | null} */
@@ -25,9 +26,25 @@ function fittingSize(text, [, , width, height]) {
   }
   const length = ruler.measureText(text).width / 100;
   const onOneLine = Math.min(height / LINE_HEIGHT, width / length);
-  if (onOneLine * LINE_HEIGHT * 1.7 > height) return { size: Math.min(onOneLine, LARGEST), wraps: false };
+  if (onOneLine * LINE_HEIGHT * 1.7 > height) {
+    // A box much wider than its words may have been stretched in height too.
+    const size = onOneLine * length > 0.7 * width ? onOneLine : Math.min(onOneLine, LARGEST);
+    return { size, wraps: false, snug: width - size * length < SLACK };
+  }
   const wrapped = Math.min(Math.sqrt((0.8 * width * height) / (length * LINE_HEIGHT)), height / LINE_HEIGHT / 2, 17);
-  return { size: Math.max(wrapped, SMALLEST), wraps: true };
+  return { size: Math.max(wrapped, SMALLEST), wraps: true, snug: false };
+}
+
+/**
+ * The graph does not say which views are opaque, so a modal is taken to cover the span of its own words.
+ * @param {Shape[]} shapes @param {Look[]} looks
+ * @returns {(shape: Shape) => boolean}
+ */
+export function coveredAmong(shapes, looks) {
+  const front = shapes.filter(([look, , , behind]) => !behind && (looks[look].text || looks[look].input));
+  const top = Math.min(...front.map(([, [, y]]) => y)) - SLACK / 2;
+  const bottom = Math.max(...front.map(([, [, y, , height]]) => y + height)) + SLACK;
+  return ([, [, y, , height], , behind]) => behind && y + height > top && y < bottom;
 }
 
 /** @param {Look} look */
@@ -48,7 +65,9 @@ export function drawShape([, rect, clip, behind], look, { gone, lit }) {
     const [left, top] = [clip[0] - rect[0], clip[1] - rect[1]];
     style['clip-path'] = `xywh(${left}px ${top}px ${clip[2]}px ${clip[3]}px)`;
   }
-  const words = look.input ? look.value || look.placeholder : look.text;
+  // A secure input tells only whether it is empty.
+  const value = look.secure && look.value !== '' ? '••••••••' : look.value;
+  const words = look.input ? value || look.placeholder : look.text;
   const fitted = words && !look.input ? fittingSize(words, rect) : null;
   if (fitted) style['font-size'] = `${fitted.size}px`;
   const marks = {
@@ -56,8 +75,10 @@ export function drawShape([, rect, clip, behind], look, { gone, lit }) {
     lit,
     behind,
     wraps: fitted?.wraps,
+    snug: fitted?.snug,
     large: fitted && fitted.size > 17,
-    blank: look.input && !look.value,
+    blank: look.input && !value,
+    edged: rect[0] <= 0 && rect[2] > 6 * SLACK,
     pressable: look.pressable,
     disabled: look.disabled,
     focused: look.input && look.focused,

@@ -27,8 +27,8 @@ const code = (text) => h('pre', { class: 'rec-code' }, literal(text));
 const time = (at) => h('span', { class: 'rec-time muted small numeric' }, clock(at));
 
 /** @param {ReelRequest} request */
-function outcome({ end, status, failed }) {
-  return end == null ? badge('no answer') : badge(status ?? 'failed', failed ? 'bad' : 'good');
+function outcome({ ms, status, failed }) {
+  return ms == null ? badge('no answer') : badge(status ?? 'failed', failed ? 'bad' : 'good');
 }
 
 /** @param {Playhead} head */

@@ -77,14 +77,14 @@ export const LANES = [
     name: 'Requests',
     draw(brush, { requests, duration: end }) {
       requests.forEach((request, index) => {
-        const tone = request.failed ? 'bad' : request.end == null ? 'line-strong' : 'series-3';
+        const tone = request.failed ? 'bad' : request.ms == null ? 'line-strong' : 'series-3';
         brush.bar(request.start, request.end ?? end, tone, undefined, index % REQUEST_ROWS);
       });
       for (const request of requests) if (request.failed) brush.tick(request.end ?? end, 'bad');
     },
     tell({ requests }, at, reach) {
       const request = requests.findLast((each) => each.start <= at + reach && (each.end ?? Infinity) >= at - reach);
-      return request && `${request.method} ${request.url} · ${request.end == null ? 'no answer' : duration(request.ms)}`;
+      return request && `${request.method} ${request.url} · ${request.ms == null ? 'no answer' : duration(request.ms)}`;
     },
   },
   {

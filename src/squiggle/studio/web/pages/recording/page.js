@@ -47,9 +47,9 @@ async function list(root, { signal }) {
   }
   /** @type {Parameters<typeof table<Listed>>[0]} */
   const columns = [
-    { label: 'Recording', cell: (each) => h('a', { href: href('recording', { name: each.name }) }, h('strong', null, literal(each.named ? each.name : (each.flow ?? each.name)))) },
+    { label: 'Flow', cell: (each) => h('a', { href: href('recording', { name: each.name }) }, h('strong', null, literal(each.flow ?? each.name))) },
     { label: 'Result', cell: ({ status }) => (status in STATES ? badge(...STATES[status]) : statusBadge(status)) },
-    { label: 'Flow or run', cell: (each) => h('span', { class: ['muted', !each.named && 'mono'] }, literal(each.named ? (each.flow ?? '') : each.name)) },
+    { label: 'Name', cell: (each) => h('span', { class: !each.named && 'muted mono' }, literal(each.name)) },
     { label: 'When', cell: (each) => when(each.modifiedAt), numeric: true },
     { label: 'Size', cell: (each) => bytes(each.bytes), numeric: true },
     { label: '', cell: (each) => h('a', { href: href('recording', { name: each.name, against: '' }) }, 'Compare'), numeric: true },
@@ -103,7 +103,8 @@ async function compare(root, name, { params, signal, remember }) {
   const place = recordings.findIndex((each) => each.name === name || each.runId === name);
   const flow = recordings[place]?.flow;
   const others = recordings.filter((each, index) => index !== place && each.status !== 'unreadable');
-  const usual = recordings.slice(place + 1).find((each) => each.flow === flow) ?? others.find((each) => each.flow === flow) ?? others[0];
+  const alike = [...recordings.slice(place + 1), ...others].filter((each) => each.flow === flow);
+  const usual = alike.find((each) => each.status === 'pass') ?? alike[0] ?? others[0];
   /** @type {[string, string][]} */
   const choices = others.map((each) => [each.name, literal(`${each.named ? each.name : (each.flow ?? each.name)} · ${each.status} · ${when(each.modifiedAt)}`)]);
   if (flow) choices.unshift([COHORT, literal(`Every passed run of ${flow}`)]);

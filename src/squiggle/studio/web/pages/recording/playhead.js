@@ -162,7 +162,8 @@ export class Playhead {
 
   zoomToStep() {
     if (this.step < 0) return;
-    const [from, to] = this.stepSpan();
+    const [from, end] = this.stepSpan();
+    const to = Math.max(end, this.at);
     this.show(from - (to - from) / 4, to + (to - from) / 4);
   }
 

@@ -14,7 +14,7 @@ import { causeInWords, clock, literal, shortSource } from './words.js';
  */
 
 const MOST_ROWS = 100;
-const MOST_CAUSES = 3;
+const MOST_PROPS = 4;
 
 /** @param {Commits} commits @param {number} first @param {number} end Places in `commits.at`. */
 function totals(commits, first, end) {
@@ -40,9 +40,18 @@ function totals(commits, first, end) {
 
 /** @param {Total} total */
 function why({ causes, wasted }) {
-  const told = [...causes].sort((a, b) => b[1] - a[1]).map(([cause, often]) => causeInWords(cause) + (causes.size > 1 ? ` ×${number(often)}` : ''));
-  const more = told.length > MOST_CAUSES ? ` and ${told.length - MOST_CAUSES} more` : '';
-  return [wasted > 0 && badge(`${number(wasted)} wasted`, 'warn'), h('span', { title: told.join('\n') }, told.slice(0, MOST_CAUSES).join(', '), more)];
+  const ranked = [...causes].sort((a, b) => b[1] - a[1]);
+  const props = ranked.filter(([cause]) => cause.startsWith('prop ')).map(([cause]) => cause.slice('prop '.length));
+  const named = props.slice(0, MOST_PROPS).join(', ') + (props.length > MOST_PROPS ? ` and ${props.length - MOST_PROPS} more` : '');
+  const others = ranked.map(([cause]) => cause).filter((cause) => !cause.startsWith('prop '));
+  const lines = [...(props.length ? [`${props.length > 1 ? 'props' : 'prop'} ${named}`] : []), ...others];
+  const title = ranked.map(([cause, often]) => `${causeInWords(cause)}: ${count(often, 'time')}`).join('\n');
+  return h(
+    'div',
+    { class: 'row' },
+    h('div', { class: 'grow', title }, lines.map((cause) => h('div', null, causeInWords(cause)))),
+    wasted > 0 && badge(`${number(wasted)} wasted`, 'warn'),
+  );
 }
 
 /**

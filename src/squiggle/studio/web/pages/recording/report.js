@@ -3,7 +3,7 @@
 import { fill, h, isTyping } from '../../lib/dom.js';
 import { duration } from '../../lib/format.js';
 import { themeButton } from '../../lib/theme.js';
-import { badge, emptyState, errorBox, listbox, statusBadge, statusMark } from '../../lib/ui.js';
+import { emptyState, errorBox, listbox, statusBadge, statusMark } from '../../lib/ui.js';
 import { viewer } from './viewer.js';
 import { literal } from './words.js';
 
@@ -47,7 +47,8 @@ function suiteList({ status, counts, durationMs, entries }, open) {
     h(
       'div',
       { class: 'grow' },
-      h('div', { class: 'row' }, h('strong', { class: 'grow truncate' }, literal(entry.name)), entry.remark && badge(entry.remark), h('span', { class: 'muted small numeric' }, duration(entry.durationMs))),
+      h('div', { class: 'row' }, h('strong', { class: 'grow truncate' }, literal(entry.name)), h('span', { class: 'muted small numeric' }, duration(entry.durationMs))),
+      entry.remark && h('div', { class: 'muted small' }, entry.remark),
       entry.headline && h('div', { class: 'muted small truncate' }, literal(entry.headline)),
     ),
   ];

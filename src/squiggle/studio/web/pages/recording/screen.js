@@ -3,7 +3,7 @@
 import { fill, h } from '../../lib/dom.js';
 import { duration } from '../../lib/format.js';
 import { icon } from '../../lib/icons.js';
-import { drawShape, kindOf, placed } from './drawing.js';
+import { coveredAmong, drawShape, kindOf, placed } from './drawing.js';
 import { changes, latest, upTo } from './playhead.js';
 import { clock, literal } from './words.js';
 
@@ -41,17 +41,19 @@ export function screen(head, stillReading) {
     const edits = scene?.edits ?? [];
     const applied = upTo(edits.length, (index) => edits[index][0], head.at);
     if (!redrawn(scene, applied, head.lit)) return;
-    const shapes = [...(scene?.shapes ?? [])];
+    const { screens } = head.reel;
+    const shapes = (scene?.shapes ?? []).map((place) => screens.shapes[place]);
     const gone = new Set();
     for (const [, slot, shape] of edits.slice(0, applied)) {
       gone[shape < 0 ? 'add' : 'delete'](slot);
-      if (shape >= 0) shapes[slot] = shape;
+      if (shape >= 0) shapes[slot] = screens.shapes[shape];
     }
-    const { screens } = head.reel;
-    const drawn = shapes.map((place, slot) => {
-      const look = screens.looks[screens.shapes[place][0]];
+    const isCovered = coveredAmong(shapes, screens.looks);
+    const drawn = shapes.map((shape, slot) => {
+      if (isCovered(shape)) return null;
+      const look = screens.looks[shape[0]];
       const lit = head.lit !== null && Boolean(look.components?.includes(head.lit));
-      const element = drawShape(screens.shapes[place], look, { gone: gone.has(slot), lit });
+      const element = drawShape(shape, look, { gone: gone.has(slot), lit });
       looks.set(element, look);
       return element;
     });
@@ -100,7 +102,7 @@ export function screen(head, stillReading) {
     route.textContent = literal(routes.name[latest(routes.at, head.at)] ?? '');
     blank.textContent = head.detailed ? whyBlank(scene) : stillReading() ? 'Reading the screens…' : 'No screens were read this far in.';
     const stale = chosen < 0 && scene?.state === 'measured' && head.at >= (scene.changedAt ?? Infinity);
-    const words = chosen >= 0 ? 'A screenshot, taken by this step.' : howKnown(scene, head.at, stale);
+    const words = chosen >= 0 ? 'Taken by this step.' : howKnown(scene, head.at, stale);
     if (recaptioned(words)) fill(caption, stale && icon('info'), words);
   });
 

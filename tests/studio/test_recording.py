@@ -1,0 +1,227 @@
+"""The Recording page and the exported pages, in a real browser, on real runs."""
+
+import base64
+import gzip
+import json
+import re
+
+import pytest
+
+from squiggle.store.library import Recordings
+from squiggle.store.recordings import Recording
+from support.browsing import studio_of
+from support.running import App
+
+MARKUP = "</script><!--<img src=x onerror=window.ran=1>\u202egnp.exe"
+SECRET = "tr0ub4dor-3-horses"
+PASSWORD = "correct-horse"
+STEP = ".rec-steps [role=option]"
+CHOSEN = f"{STEP}[aria-selected=true]"
+TIME = "Number(document.querySelector('.rec-track').ariaValueNow)"
+FLOWS = {
+    "a-shopping": f"""
+        - launch
+        - type: {{ into: {{ id: email }}, text: ada@example.com }}
+        - type: {{ into: {{ id: password }}, text: {PASSWORD} }}
+        - tap: Sign in
+        - tap: {{ id: row-1 }}
+        - tap: Add to cart
+        - assert: {{ store: {{ name: cart, path: items.length, equals: 1 }} }}
+        - screenshot: added
+    """,
+    "b-markup": f"""
+        - launch
+        - type: {{ into: {{ id: email }}, text: {json.dumps(MARKUP)} }}
+        - tap: {json.dumps(MARKUP + "?")}
+          timeoutMs: 200
+        - tap: Sign in
+    """,
+    "c-secret": f"""
+        - launch
+        - type: {{ into: {{ id: email }}, text: {SECRET}, secret: true }}
+        - assert: {{ visible: Nowhere }}
+          timeoutMs: 200
+    """,
+}
+
+
+@pytest.fixture(scope="module")
+def suite(shop, tmp_path_factory):
+    """The page of a suite. Its recordings are viewed-a-shopping and so on."""
+    names = {"b-markup": f"name: {json.dumps(MARKUP)}"}
+    paths = [shop.write_flow(steps, names.get(name, ""), name) for name, steps in FLOWS.items()]
+    path = tmp_path_factory.mktemp("pages") / "suite.html"
+    result = shop.json("flows", *paths, "--record", "viewed", "--force", "--html", path, exits=1)
+    assert [flow["status"] for flow in result["flows"]] == ["pass", "fail", "fail"]
+    return path
+
+
+@pytest.fixture
+def shopping(suite, page):
+    page.go("recording?name=viewed-a-shopping")
+    page.text(CHOSEN, "launch")
+    return page
+
+
+def seconds(page):
+    page.js("new Promise(requestAnimationFrame)")
+    return float(page.text(".rec-clock").removesuffix("s"))
+
+
+def test_the_list_leads_to_a_failure_with_its_screenshot(suite, page):
+    page.go("recording")
+    page.type(".rec-list input", "viewed-c")
+    page.gone(".rec-list tr", "viewed-a")
+    page.click(".rec-list a", "c-secret")
+    assert "Nowhere" in page.text(CHOSEN)
+    assert "nothing on the screen matches" in page.text(".rec-tabs .rec-message")
+    assert page.wait("document.querySelector('.rec-picture:not([hidden])')?.naturalWidth") == 390
+    page.click(".rec-sources button", "Drawing")
+    assert page.text(".rec-input", "‹secret›")
+
+
+def test_keys_go_from_step_to_step_and_the_screen_follows(shopping):
+    page = shopping
+    for _ in range(4):
+        page.press("ArrowDown")
+    assert "row-1" in page.text(CHOSEN, "tap")
+    row, touch = page.box(".rec-target"), page.box(".rec-touch")
+    name = page.box(".rec-text", "Amber Mug")
+    assert row["top"] < name["top"] < name["bottom"] < row["bottom"]
+    assert row["top"] < touch["top"] + touch["height"] / 2 < row["bottom"]
+    page.press("b")
+    assert page.text(".rec-screen footer", "as measured at")
+    before = page.js(TIME)
+    page.press("ArrowRight")
+    page.wait(f"{TIME} > {before}")
+    page.press("Home")
+    assert page.text(".rec-blank", "No app is connected")
+    page.click(STEP, "tap Add to cart")
+    assert page.text(".rec-text", "Add to cart")
+    assert page.text(".rec-screen header", "/product/1")
+
+
+def test_a_step_says_which_components_rendered_and_why(shopping):
+    page = shopping
+    page.click(STEP, "id: email")
+    assert "its state changed" in page.text(".rec-renders tr", "SignInScreen")
+    assert page.text(".rec-input", "ada@example.com")
+    assert page.text(".rec-screen footer", "Positions are from")
+    page.hover(".rec-component", "Button")
+    assert page.box(".rec-shape.is-lit")
+    page.hover(".rec-input", "ada@example.com")
+    assert "Field.tsx" in page.text(".rec-screen footer p", "#email")
+
+
+def test_requests_state_and_events_follow_the_time(shopping):
+    page = shopping
+    page.click("[role=tab]", "Requests")
+    page.click(".rec-tabs [role=option]", "/api/login")
+    assert "‹redacted›" in page.text(".rec-detail", "ada@example.com")
+    assert page.text(CHOSEN, "tap Sign in")
+    page.click("[role=tab]", "State")
+    assert "[]" in page.text(".rec-value", "cartitems")
+    page.press("End")
+    assert page.text(".rec-value", '"name": "Amber Mug", "category": "Kitchen", "price": 999, "quantity": 1')
+    page.click("[role=tab]", "Events")
+    page.type(".rec-bar input", "added_to_cart")
+    page.gone(".rec-tabs [role=option]", "route")
+    assert len(page.texts(".rec-tabs [role=option]")) == 1
+
+
+def test_dragging_scrubs_zooming_narrows_and_the_address_keeps_the_time(shopping):
+    page = shopping
+    track = page.box(".rec-track")
+    length = float(page.js("document.querySelector('.rec-track').ariaValueMax"))
+
+    def drag(*shares):
+        for kind, share in zip(("mousePressed", "mouseMoved", "mouseReleased"), shares, strict=True):
+            point = {"x": track["x"] + track["width"] * share, "y": track["bottom"] - 10}
+            page.send("Input.dispatchMouseEvent", type=kind, button="left", buttons=1, clickCount=1, **point)
+        return seconds(page)
+
+    assert drag(0.1, 0.5, 0.5) == pytest.approx(length / 2, rel=0.02)
+    page.press("=")
+    at = drag(0.2, 0.9, 0.9)
+    assert at == pytest.approx(length * 0.7, rel=0.02)
+    page.wait(f"Math.abs(location.hash.split('at=')[1] - {at}) < 0.001")
+    page.js("window.old = true; location.reload()")
+    page.wait("!window.old && document.querySelector('.rec-clock')?.textContent")
+    assert seconds(page) == at
+
+
+def test_two_recordings_are_compared_and_a_small_cohort_is_refused(suite, page):
+    page.go("recording?name=viewed-a-shopping&against=viewed-c-secret")
+    assert page.text(".rec-differences tr", "POST /api/login").endswith("01+1")
+    page.go("recording?name=viewed-a-shopping&against=*")
+    assert page.text(".error", "The cohort is too small")
+    page.go("recording?name=nothing-like-it")
+    assert page.text(".error", "There is no recording nothing-like-it")
+
+
+def test_an_empty_project_a_cohort_and_a_long_recording(suite, shop, chromium, tmp_path):
+    (tmp_path / ".squiggle").mkdir()
+    (tmp_path / ".squiggle" / "config.jsonc").write_text("{}")
+    library = Recordings(tmp_path / ".squiggle")
+    run = Recording(shop.root / ".squiggle" / "recordings" / "viewed-a-shopping.sqrec")
+
+    def copy(name, times=1, without=None):
+        with library.start(name, named=True, run_id=name) as writer:
+            for turn in range(times):
+                for event in run:
+                    event.t += turn * 600_000
+                    if hasattr(event, "run_id"):
+                        event.run_id = name
+                    if type(event).__name__ != without:
+                        writer.append(event)
+                writer.flush()
+
+    with studio_of(App(tmp_path, shop.env)) as link, chromium.page(link) as page:
+        page.text(".sidebar")
+        page.go("recording")
+        assert page.text(".empty", "Nothing has been recorded yet")
+        for number in range(5):
+            copy(f"usual-{number}")
+        copy("odd", without="Request")
+        page.go("recording?name=odd&against=*")
+        assert page.text("tr", "POST /api/login") == "RequestsPOST /api/login011"
+        copy("long", times=60)
+        page.go("recording?name=long")
+        page.text(CHOSEN)
+        page.press("End")
+        assert page.text(".rec-viewer[data-read=whole] .rec-text")
+        assert page.count(STEP) < 60
+
+
+def test_a_suites_page_makes_no_request_and_shows_markup_as_text(suite, chromium):
+    spelled = MARKUP.replace("\u202e", "\\u202e")
+    with chromium.page(suite.as_uri()) as page:
+        assert page.texts(".rec-suite [role=option] strong") == [spelled, "c-secret", "a-shopping"]
+        assert page.text(".rec-suite header p").startswith("2 failed, 1 passed")
+        assert page.text("h1") == spelled
+        assert "<img src=x" in page.text(CHOSEN)
+        assert page.wait("document.querySelector('.rec-picture:not([hidden])')?.naturalWidth") == 390
+        page.click(".rec-sources button", "Drawing")
+        assert page.text(".rec-input", "<img") == MARKUP
+        page.press("]")
+        assert page.text(".rec-tabs .facts", "A secret may have been readable")
+        assert page.count(".rec-picture") == 0
+        page.press("]")
+        page.click(STEP, "screenshot added")
+        assert page.box(".rec-picture")
+        assert page.js("window.ran ?? document.querySelector('img[src=x]')") is None
+        assert [url for url in page.requests if not url.startswith("data:")] == [suite.as_uri()]
+
+
+def test_no_secret_and_no_path_reaches_a_page(suite, shop, chromium, tmp_path):
+    shop.json("replay", "viewed-c-secret", "--html", single := tmp_path / "one.html")
+    for path, pictures in ((suite, 2), (single, 0)):
+        text = path.read_text()
+        entries = json.loads(re.search('id="report">(.*?)</script>', text)[1])["entries"]
+        text += (
+            reels := "".join(gzip.decompress(base64.b64decode(each["reel"])).decode() for each in entries)
+        )
+        assert not [each for each in (SECRET[:9], PASSWORD, str(shop.root), "‹secret 0") if each in text]
+        assert ("‹secret›" in reels, reels.count("data:image/")) == (True, pictures)
+    with chromium.page(single.as_uri()) as page:
+        assert page.text(".rec-input", "‹secret›")
