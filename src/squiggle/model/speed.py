@@ -2,11 +2,15 @@
 
 from typing import Literal
 
+from msgspec.structs import fields
+
 from squiggle.model.base import Record
 
 # "unknown": there were too few runs for any difference to count as real.
 Shift = Literal["higher", "lower", "noise", "unknown"]
 Judgement = Literal["good", "bad", "skipped"]
+Outcome = Literal["found", "unconfirmed", "ambiguous", "bad-passes", "good-fails", "untestable"]
+_NO_NUMBERS = ("runId", "status", "failure", "phases")
 
 
 class Sample(Record, kw_only=True):
@@ -28,6 +32,12 @@ class Sample(Record, kw_only=True):
     gc_runs: int | None = None
     gc_ms: float | None = None
 
+    def numbers(self) -> dict[str, float | None]:
+        """By their JSON keys, and each phase as "phase:" and its name."""
+        own = {field.encode_name: getattr(self, field.name) for field in fields(self)}
+        measures = {key: value for key, value in own.items() if key not in _NO_NUMBERS}
+        return measures | {f"phase:{name}": ms for name, ms in self.phases.items()}
+
 
 class Change(Record, kw_only=True):
     """One number, beside that of the side it is compared with."""
@@ -46,7 +56,7 @@ class Benchmark(Record, kw_only=True):
     at: str
     flow: str
     file: str
-    # Changes when the flow's steps do.
+    # Changes when a step is added, removed or replaced by another kind.
     steps_digest: str
     # "web", or the platform and the device's id.
     device: str
@@ -135,7 +145,7 @@ class Hunk(Record, kw_only=True):
 class BisectResult(Record, kw_only=True):
     status: Literal["ok", "fail"]
     # "found" has a confirmed culprit. Every other outcome has suspects at most.
-    outcome: Literal["found", "unconfirmed", "ambiguous", "bad-passes", "good-fails", "untestable"]
+    outcome: Outcome
     flow: str
     device: str
     budget_ms: float | None

@@ -1,0 +1,73 @@
+"""The benchmarks of an app's flows, one a line, and which of them a new one is compared with."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from squiggle.model.errors import SquiggleError
+from squiggle.model.speed import Benchmark, BenchResult, Sample
+from squiggle.project.files import read_if_present
+from squiggle.regress import columns
+
+_decoder = msgspec.json.Decoder(Benchmark)
+# Each column that is judged takes a share of the false alarms, so those that are not shown are left out.
+_ONLY_IN_BAKEOFFS = ("rendersPerInteraction", "memoryGrowthMb", "startupMs")
+
+
+class Ledger:
+    def __init__(self, project_dir: Path) -> None:
+        self._path = project_dir / "bench" / "history.jsonl"
+
+    def read(self) -> list[Benchmark]:
+        """Oldest first. A line that a crash cut short is left out."""
+        found = []
+        for line in (read_if_present(self._path) or b"").splitlines():
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                found.append(_decoder.decode(line))
+        return found
+
+    def add(self, benchmark: Benchmark) -> None:
+        try:
+            self._path.parent.mkdir(exist_ok=True)
+            with self._path.open("a+b", buffering=0) as lines:
+                lines.seek(max(0, lines.tell() - 1))
+                unfinished = lines.read(1) not in (b"", b"\n")
+                lines.write(b"\n" * unfinished + msgspec.json.encode(benchmark) + b"\n")
+        except OSError as error:
+            raise SquiggleError(
+                f"Cannot write {self._path}: {error.strerror}.",
+                "Check the folder's permissions and the free space.",
+            ) from error
+
+
+def key_of(flow: Path, root: Path) -> str:
+    """The same however the flow was named, and after the app's folder has moved."""
+    return os.path.relpath(flow.resolve(), root)
+
+
+def run_to_record(runs: Sequence[Sample]) -> Sample:
+    """A run that happened, and no average: the first that failed, or else the median."""
+    failed = next((run for run in runs if run.status == "fail"), None)
+    return failed or sorted(runs, key=lambda run: run.flow_ms)[(len(runs) - 1) // 2]
+
+
+def compare(new: Benchmark, earlier: Sequence[Benchmark]) -> BenchResult:
+    alike = [
+        each
+        for each in reversed(earlier)
+        if (each.file, each.device, each.flags) == (new.file, new.device, new.flags)
+    ]
+    passed_over, baseline = next(
+        ((at, each) for at, each in enumerate(alike) if each.status == "pass"), (len(alike), None)
+    )
+    changes = {}
+    if baseline and new.status == "pass":
+        old, now = baseline.recorded.numbers(), new.recorded.numbers()
+        shown = {key: now[key] for key in now if key not in _ONLY_IN_BAKEOFFS}
+        changes = columns.changes(baseline.runs, new.runs, (old, shown))
+    return BenchResult(
+        status=new.status, benchmark=new, baseline=baseline, passed_over=passed_over, changes=changes
+    )
