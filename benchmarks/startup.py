@@ -19,7 +19,15 @@ import squiggle
 from squiggle.ops.catalogue import operations
 
 ROUNDS = 30
-COMMANDS = ("--help", "flow --help", "explain 5", "--schema-json")
+COMMANDS = (
+    "--help",
+    "flow --help",
+    "explain 5",
+    "--schema-json",
+    "license",
+    "licenses",
+    "__complete fish flow c",
+)
 IMPORTS = """
 from typing import Annotated, Literal
 from squiggle.model.base import Record
@@ -79,7 +87,7 @@ def main() -> None:
     print(f"{commands} commands, {ROUNDS} interleaved rounds: median (quartiles)")
     for name, taken in times.items():
         low, median, high = statistics.quantiles(taken)
-        print(f"{name:24} {median:5.0f} ms ({low:.0f} to {high:.0f})  {median / bare:4.1f}x")
+        print(f"{name:32} {median:5.0f} ms ({low:.0f} to {high:.0f})  {median / bare:4.1f}x")
 
 
 if __name__ == "__main__":

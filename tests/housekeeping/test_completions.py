@@ -100,7 +100,7 @@ def enter(terminal, keys):
         (["flow", "bad"], set()),
         (["flows", "checkout", "ch"], {"checkout"}),
         (["replay", "monday", "--assert", "ch"], {"checkout"}),
-        (["diff", "monday", "--against", "monday", "m"], {"monday"}),
+        (["diff", "monday", "--cohort", "monday", "m"], {"monday"}),
         (["perf", "report", "m"], {"monday"}),
         (["explain", "E_LICENSE_E"], {"E_LICENSE_EXPIRED"}),
         (["--app-dir=nowhere", "flow", ""], set()),

@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-import tarfile
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -53,8 +52,7 @@ def _install(app: OutsideApp, root: Path) -> None:
     CACHE.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         subprocess.run(["npm", "pack", "--silent", app.package], cwd=scratch, check=True)
-        with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
-            archive.extractall(scratch, filter="data")
+        subprocess.run(["tar", "xzf", next(Path(scratch).glob("*.tgz"))], cwd=scratch, check=True)
         Path(scratch, app.folder).rename(root)
     (root / app.gitignore).rename(root / ".gitignore")
     subprocess.run(["npm", "install", "--no-audit", "--no-fund", *app.npm_flags], cwd=root, check=True)
