@@ -60,3 +60,8 @@ class Card(Record, kw_only=True):
     flows: list[FlowCard]
     screens: list[ScreenCard]
     legibility: Scores
+
+    @property
+    def revision(self) -> str:
+        """Such as "74193f7+dirty"."""
+        return self.commit[:7] + ("+dirty" if self.dirty else "") if self.commit else "no commit"

@@ -10,6 +10,18 @@ from squiggle.model.card import Metric
 Outcome = Literal["worse", "lost", "within", "better", "same", "new", "gone"]
 Quantity = Metric | Literal["legibility", "flowMs", "bundleBytes"]
 
+LABELS: dict[Quantity, str] = {
+    "renders": "renders",
+    "droppedFrames": "dropped frames",
+    "settleMs": "time to settle",
+    "requests": "requests",
+    "legibility": "legibility",
+    "flowMs": "flow's time",
+    "bundleBytes": "size",
+}
+_UNITS: dict[Quantity, str] = {"settleMs": " ms", "flowMs": " ms", "bundleBytes": " B"}
+COLUMNS = ("", "number", "base", "now", "change", "allowed")
+
 
 class Compared(Record, kw_only=True):
     # A screen, a flow or "iOS bundle".
@@ -24,3 +36,15 @@ class Compared(Record, kw_only=True):
     @property
     def fails(self) -> bool:
         return self.outcome in ("worse", "lost")
+
+    def cells(self) -> tuple[str, str, str, str, str]:
+        """What it is, then, now, the change and how much worse it may get, for people."""
+        change = None if self.base is None or self.now is None else self.now - self.base
+        sign = "" if not change else "+" if change > 0 else "-"
+        then, now, changed, allowed = map(self._written, (self.base, self.now, change, self.allowed))
+        return LABELS[self.quantity], then, now, sign + changed, allowed
+
+    def _written(self, number: float | None) -> str:
+        if number is None:
+            return "-"
+        return f"{abs(number):,.1f}".removesuffix(".0") + _UNITS.get(self.quantity, "")

@@ -1,0 +1,92 @@
+"""`squiggle legibility`."""
+
+import asyncio
+import json
+
+from squiggle.legibility.fixes import apply_fixes
+from squiggle.legibility.live import LiveReview
+from squiggle.legibility.review import Review
+from squiggle.legibility.sarif import sarif
+from squiggle.legibility.sources import read_sources
+from squiggle.model.errors import SquiggleError
+from squiggle.model.results import Notice
+from squiggle.ops.catalogue.gates import Fixes, Legibility, ScoreLegibility
+from squiggle.ops.context import Context
+from squiggle.project.app import Project
+from squiggle.project.files import write_atomically
+from squiggle.project.git import repository_root
+from squiggle.project.setup.plan import Edit, Plan
+from squiggle.project.workspace import dependencies, read_manifest
+
+
+async def legibility(context: Context, given: ScoreLegibility) -> Legibility:
+    project = context.project(given)
+    review, fixes = await review_source(context, project), None
+    if given.fix or given.dry_run:
+        review, fixes = await asyncio.to_thread(_fix, project, review, dry_run=given.dry_run)
+    elif not given.static:
+        await _add_live_findings(context, project, review)
+    scores, findings = review.sheet.scores(), review.sheet.findings()
+    if given.min_score is not None and scores.score is None:
+        raise SquiggleError(
+            f"There is no score to hold to --min-score: no screen or control was found in {project.root}.",
+            "Name the app's folder with --app-dir.",
+        )
+    if given.sarif is not None:
+        report = sarif(findings, project.root.relative_to(repository_root(project.root) or project.root))
+        write_atomically(context.cwd / given.sarif, json.dumps(report, indent=1).encode() + b"\n")
+    return Legibility(
+        status="fail" if (scores.score or 0) < (given.min_score or 0) else "pass",
+        score=scores.score,
+        screens=scores.screens,
+        min_score=given.min_score,
+        files=len(review.program.modules),
+        findings=findings,
+        fixes=fixes,
+        sarif=given.sarif,
+        limit=given.limit,
+    )
+
+
+async def review_source(context: Context, project: Project) -> Review:
+    """In a thread, since a relay has runs to attend to meanwhile."""
+    warnings: list[str] = []
+    review = await asyncio.to_thread(
+        lambda: Review(read_sources(project.root, warnings.append), _packages(project))
+    )
+    for warning in warnings:
+        context.emit(Notice(message=warning))
+    return review
+
+
+def _packages(project: Project) -> set[str]:
+    return set(dependencies(read_manifest(project.root)))
+
+
+def _fix(project: Project, review: Review, *, dry_run: bool) -> tuple[Review, Fixes]:
+    """Also returns the review of what is then on disk."""
+    sources = {module.file: module.source for module in review.program.modules}
+    changed = apply_fixes(review.fixes)
+    after = Review(sources | changed, _packages(project)) if changed else review
+    if not dry_run:
+        edits = (Edit(project.root / file, sources[file], source, []) for file, source in changed.items())
+        Plan(project.root, {edit.path: edit for edit in edits}).apply()
+    fixes = Fixes(
+        dry_run=dry_run,
+        score_before=review.sheet.scores().score,
+        score_after=after.sheet.scores().score,
+        findings=[finding for finding in review.sheet.findings() if finding.fix],
+    )
+    return review if dry_run else after, fixes
+
+
+async def _add_live_findings(context: Context, project: Project, review: Review) -> None:
+    kinds = (project.config.device, "web", "ios", "android")
+    request = next(filter(None, map(context.workbench.running, kinds)), None)
+    if request is None:
+        return
+    try:
+        async with context.workbench.observe(project, request, context.report) as app:
+            await app.look(lambda sight: LiveReview(review, sight).add_findings())
+    except SquiggleError as error:
+        context.emit(Notice(message=f"Only the source was read. {error.message}"))

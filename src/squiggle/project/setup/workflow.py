@@ -1,0 +1,157 @@
+"""The GitHub workflow that holds a pull request's iOS bundle against its base's."""
+
+import json
+import os.path
+import re
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from squiggle.project.git import repository_root
+from squiggle.project.origin import Origin
+from squiggle.project.setup.managers import LOCKFILES, detect_manager
+from squiggle.project.setup.plan import Plan
+from squiggle.project.setup.target import Target
+from squiggle.project.workspace import workspace_root
+
+WORKFLOW_PATH = ".github/workflows/squiggle.yml"
+
+_TO_FILL_IN = 'SQUIGGLE_PACKAGE: ""'
+_TEMPLATE = """\
+# Fails a pull request that grows the iOS bundle by more than 1 KiB or 5%, whichever is larger.
+# `squiggle init` wrote this file and never overwrites it.
+name: squiggle
+on: pull_request
+permissions:
+  contents: read
+concurrency:
+  group: squiggle-${{ github.ref }}
+  cancel-in-progress: true
+jobs:
+  bundle:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    env:
+      APP: <app>
+      PACKAGES: <packages>
+    steps:
+      - name: Install Squiggle
+<install squiggle>
+      - uses: actions/checkout@v4
+        with:
+          path: head
+          persist-credentials: false
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: base
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+<manager>\
+      - name: Build the iOS bundle at the pull request and at its base
+        run: |
+          for side in head base; do
+            # The pull request that adds the app has no base to build.
+            if [ "$side" = base ] && [ ! -f "base/$APP/package.json" ]; then continue; fi
+            out="$RUNNER_TEMP/bundle-$side"
+            cd "$GITHUB_WORKSPACE/$side/$PACKAGES"
+            <install>
+            cd "$GITHUB_WORKSPACE/$side/$APP"
+<bundle>
+            cd "$GITHUB_WORKSPACE"
+          done
+      - name: Compare the bundles
+        run: |
+          if [ -f "base/$APP/package.json" ]; then
+            squiggle gate app --bundle "$RUNNER_TEMP/bundle-head" --base-bundle "$RUNNER_TEMP/bundle-base"
+          else
+            squiggle gate app --bundle "$RUNNER_TEMP/bundle-head"
+          fi
+"""
+_FROM_A_PLACE_TO_FILL_IN = f"""\
+        env:
+          # Fill in where Squiggle is installed from, such as git+https://HOST/OWNER/REPOSITORY@COMMIT.
+          # Do not use a bare name: on a public index it is somebody else's.
+          {_TO_FILL_IN}
+        run: |
+          if [ -z "$SQUIGGLE_PACKAGE" ]; then
+            echo "::error::Fill in SQUIGGLE_PACKAGE in {WORKFLOW_PATH}."
+            exit 1
+          fi
+          pipx install "$SQUIGGLE_PACKAGE\""""
+# Metro's cache is shared between folders, and the two sides' Babel configs may differ.
+_EXPO_BUNDLE = '            npx expo export --platform ios --clear --output-dir "$out"'
+_BARE_BUNDLE = """\
+            mkdir -p "$out/_expo/static/js/ios"
+            npx react-native bundle --platform ios --dev false --minify true --reset-cache \\
+              --entry-file <entry> --bundle-output "$out/_expo/static/js/ios/main.js\""""
+_ENTRIES = ("index.ios.js", "index.js", "index.ts", "index.tsx")
+_INSTALLS = {
+    "npm": "npm ci",
+    "yarn": "yarn install",
+    "pnpm": "pnpm install --frozen-lockfile",
+    "bun": "bun install --frozen-lockfile",
+}
+
+
+class Workflow(NamedTuple):
+    path: Path
+    text: str
+
+
+def workflow_for(target: Target, source: Origin) -> Workflow | None:
+    """None where no repository holds the app."""
+    repository = repository_root(target.root)
+    if repository is None:
+        return None
+    packages = workspace_root(target.root)
+    packages = packages if packages.is_relative_to(repository) else target.root
+    manager = detect_manager(packages)
+    locked = any((packages / name).exists() for name in LOCKFILES)
+    entry = next((name for name in _ENTRIES if (target.root / name).exists()), "index.js")
+    pieces = {
+        "<bundle>": _EXPO_BUNDLE if target.is_expo else _BARE_BUNDLE.replace("<entry>", entry),
+        "<manager>": _manager_step(manager),
+        "<install>": _INSTALLS[manager] if locked else f"{manager} install",
+        "<install squiggle>": _install_step(source),
+        "<packages>": _quoted(str(packages.relative_to(repository))),
+        "<app>": _quoted(str(target.root.relative_to(repository))),
+    }
+    text = re.sub("|".join(pieces), lambda found: pieces[found[0]], _TEMPLATE)
+    return Workflow(repository / WORKFLOW_PATH, text)
+
+
+def write_workflow(plan: Plan, target: Target, source: Origin) -> None:
+    workflow = workflow_for(target, source)
+    if workflow is None or any(
+        os.path.lexists(workflow.path.with_suffix(each)) for each in (".yml", ".yaml")
+    ):
+        return
+    plan.write(workflow.path, workflow.text.encode(), "check each pull request's bundle size")
+    before, to_fill_in, _ = workflow.text.partition(_TO_FILL_IN)
+    if to_fill_in:
+        line = before.count("\n") + 1
+        plan.instructions.append(
+            f"Fill in line {line} of {os.path.relpath(workflow.path, plan.root)} with a git URL for Squiggle: "
+            "CI cannot reach where this copy came from."
+        )
+
+
+def _quoted(text: str) -> str:
+    """A YAML string in which GitHub finds no expression."""
+    return json.dumps(text.replace("${{", "${{ '${{' }}"), ensure_ascii=False)
+
+
+def _install_step(source: Origin) -> str:
+    arguments = source.arguments() if source.portable else None
+    if arguments is None:
+        return _FROM_A_PLACE_TO_FILL_IN
+    return f"        run: {_quoted(shlex.join(['pipx', 'install', *arguments]))}"
+
+
+def _manager_step(manager: str) -> str:
+    if manager == "bun":
+        return "      - uses: oven-sh/setup-bun@v2\n"
+    return "" if manager == "npm" else "      - run: corepack enable\n"

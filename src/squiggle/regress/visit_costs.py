@@ -1,0 +1,147 @@
+"""What each visit to a screen cost, from a run's recording."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from squiggle.folds.endpoints import endpoint
+from squiggle.folds.perf.visits import Load, Visits
+from squiggle.folds.screens import screen_of
+from squiggle.model import events
+from squiggle.model.card import Metric
+from squiggle.model.rows import RequestRow, RouteRow
+
+# The one screen of an app that reports no route.
+UNROUTED = "App"
+
+
+@dataclass
+class Cost:
+    """What was measured of one visit."""
+
+    screen: str
+    values: dict[Metric, float]
+    # Metrics whose value is only the least that it can have been.
+    at_least: set[Metric]
+
+
+@dataclass
+class _Visit:
+    screen: str | None = None
+    load: Load | None = None
+    renders: int = 0
+    requests: int = 0
+    dropped: int | None = None
+    # The app reconnected, so events may be missing.
+    gap: bool = False
+    # When the app's life ended, which is as long as anything can have been seen to wait.
+    watched_until: float | None = None
+
+
+class _Loads(Visits):
+    @property
+    def load(self) -> Load | None:
+        """That of the current visit, which goes on being followed after the screen is left."""
+        return self._visit_load if self.current else self._load
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.visits: list[_Visit] = []
+        self._loads = _Loads([])
+        self._epoch: str | None = None
+        self._first = True
+        self._now = 0.0
+        # After a reconnect, the SDK reports all that is mounted as if it had just mounted.
+        self._resuming = False
+        # Since the last action or answer. A screen mounts and asks just before its route is reported.
+        self._fresh_renders = self._fresh_requests = 0
+
+    def feed(self, event: events.AnyEvent) -> None:
+        self._now = max(self._now, event.t)
+        if isinstance(event, events.Attached):
+            self._attach(event)
+        # Until an app attaches, events come from the one that the run is about to replace.
+        elif self.visits:
+            self._count(event, self.visits[-1])
+        self._first = False
+
+    def _attach(self, event: events.Attached) -> None:
+        self._resuming = event.epoch == self._epoch
+        if self._resuming:
+            self.visits[-1].gap = True
+            return
+        self.end_life()
+        self._epoch = event.epoch
+        self._loads.launch(event.t, seen=not self._first)
+        self.visits.append(_Visit(load=self._loads.load))
+        self._fresh_renders = self._fresh_requests = 0
+
+    def end_life(self) -> None:
+        for visit in self.visits:
+            visit.watched_until = visit.watched_until or self._now
+
+    def _count(self, event: events.AnyEvent, visit: _Visit) -> None:
+        match event:
+            case events.Commit():
+                renders = 0 if self._resuming else sum(each.mounts + each.updates for each in event.renders)
+                self._resuming = False
+                visit.renders += renders
+                self._fresh_renders += renders
+            case events.Patch():
+                self._loads.draw(event.t)
+                if visit.load and visit.load.launching and not visit.load.asked and not visit.screen:
+                    # With no route to mark it, the first screen is up when the first views are.
+                    visit.load.end = event.t if visit.load.end == visit.load.start else visit.load.end
+            case events.Request():
+                visit.requests += 1
+                self._fresh_requests += 1
+                name = endpoint(event.method, event.url)
+                self._loads.request(event.id, RequestRow(0, event.t, None, event.method, event.url, name, 0))
+            case events.Response():
+                self._loads.respond(event.id, event.t)
+                self._fresh_renders = self._fresh_requests = 0
+            case events.Interaction():
+                self._loads.act(event.t)
+                self._fresh_renders = self._fresh_requests = 0
+            case events.StepStarted():
+                self._fresh_renders = self._fresh_requests = 0
+            case events.Frames():
+                visit.dropped = (visit.dropped or 0) + event.dropped
+                self._loads.idle(event.t - event.longest_ms)
+            case events.Route():
+                self._arrive(event, visit)
+
+    def _arrive(self, event: events.Route, left: _Visit) -> None:
+        screen = screen_of(event.name, event.path, event.stack)
+        self._loads.arrive(row := RouteRow(0, event.t, event.seq, None, 1, screen, event.path, None))
+        if self._loads.current is not row:
+            return
+        visit = left
+        if left.screen is not None:
+            visit = _Visit(renders=self._fresh_renders, requests=self._fresh_requests)
+            left.renders -= visit.renders
+            left.requests -= visit.requests
+            self.visits.append(visit)
+        visit.screen, visit.load = screen, self._loads.load
+        self._fresh_renders = self._fresh_requests = 0
+
+
+def visit_costs(recording: Iterable[events.AnyEvent]) -> list[Cost]:
+    tally = _Tally()
+    for event in recording:
+        tally.feed(event)
+    tally.end_life()
+    routed = any(visit.screen for visit in tally.visits)
+    return [_cost(visit) for visit in tally.visits if visit.screen or not routed]
+
+
+def _cost(visit: _Visit) -> Cost:
+    values: dict[Metric, float] = {"renders": visit.renders, "requests": visit.requests}
+    at_least: set[Metric] = set()
+    if visit.dropped is not None:
+        values["droppedFrames"] = visit.dropped
+    if load := visit.load:
+        end = (visit.watched_until or load.end) if load.pending else load.end
+        values["settleMs"] = round(max(end - load.start, 0))
+        at_least |= {"settleMs"} if load.pending else set()
+    return Cost(visit.screen or UNROUTED, values, set(values) if visit.gap else at_least)
