@@ -11,8 +11,7 @@ from typing import Any
 from squiggle.cli.output import Output
 from squiggle.host.call import call_of
 from squiggle.host.run import run_operation
-from squiggle.model.errors import ExitCode
-from squiggle.model.errors import SquiggleError
+from squiggle.model.errors import ExitCode, SquiggleError
 from squiggle.model.results import Update
 from squiggle.ops.operation import Input, Operation, exit_code_of
 
