@@ -104,7 +104,7 @@ def test_an_index_is_asked_only_if_the_build_names_it(check, monkeypatch, tmp_pa
         ({"url": "ssh://git:s3cret@example.com/r", "vcs_info": GIT}, "git+ssh://git@example.com/r@abc", True),
         (
             {"url": "file:///a%20b", "vcs_info": GIT, "subdirectory": "c"},
-            "git+file:///a%20b@abc#subdirectory=c",
+            "git+file://localhost/a%20b@abc#subdirectory=c",
             False,
         ),
         (

@@ -116,7 +116,7 @@ def test_the_wheel_holds_all_of_the_package_and_nothing_else(source, wheel):
 @pytest.mark.parametrize("installer", ["uv tool", "pipx", "pip"])
 def test_updating_from_a_repository(installer, source, newcomer):
     added = ("--with", "iniconfig") if installer == "uv tool" else ()
-    newcomer.install(installer, *added, f"git+{source.as_uri()}@v0.1.0")
+    newcomer.install(installer, *added, f"git+file://localhost{source}@v0.1.0")
     checked = newcomer.json("update", "--check")
     assert (checked["installer"], checked["available"], newcomer.version()) == (installer, "v0.2.0", "0.1.0")
 
@@ -150,7 +150,7 @@ def test_updating_from_a_folder(installer, source, newcomer):
 
 @pytest.mark.parametrize(("installer", "kind"), [("pipx", "wheel"), ("uv tool", "git")])
 def test_the_readme_in_a_new_expo_app(installer, kind, source, wheel, newcomer):
-    newcomer.install(installer, str(wheel) if kind == "wheel" else f"git+{source.as_uri()}")
+    newcomer.install(installer, str(wheel) if kind == "wheel" else f"git+file://localhost{source}")
     newcomer.root = untouched(EXPO_TEMPLATE)
     section = (ROOT / "README.md").read_text().partition("## Use it in your app")[2].partition("\n## ")[0]
     lines = re.findall(r"(?m)^squiggle [^#\n]*", section)

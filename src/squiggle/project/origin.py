@@ -53,6 +53,8 @@ class Origin(NamedTuple):
         if self.kind == "index":
             return f"{DISTRIBUTION}=={at or self.version}"
         url = f"git+{self.url}@{at or self.commit}" if self.kind == "git" else self.url
+        # Older pip and pipx take such a URL only with a host.
+        url = url.replace("git+file:///", "git+file://localhost/")
         details = {"sha256": self.sha256 if self.portable else None, "subdirectory": self.subdirectory}
         fragment = "&".join(f"{name}={value}" for name, value in details.items() if value)
         return f"{DISTRIBUTION} @ {url}" + (f"#{fragment}" if fragment else "")
