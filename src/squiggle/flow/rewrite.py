@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar
 from squiggle.flow.templates import Expression, Variable, escape, parts
@@ -33,7 +34,8 @@ def parts_in(node: Node) -> Iterator[Part]:
 
 def _parts(text: str) -> list[Part]:
     try:
-        return list(parts(text))
+        runs = groupby(parts(text), key=lambda part: isinstance(part, str))
+        return [part for literal, run in runs for part in (["".join(map(str, run))] if literal else run)]
     except ValueError:
         # It is JavaScript, or reading the step will say what is wrong with it.
         return []
@@ -68,7 +70,9 @@ def filled(node: Node, values: Mapping[str, str]) -> Node:
 
 def concealed(node: Node, secrets: list[str], name_of: Callable[[str], str]) -> Node:
     long = sorted((each for each in secrets if len(each) >= _SHORTEST_INSIDE_TEXT), key=len, reverse=True)
-    pattern = re.compile(f"({'|'.join(map(re.escape, long)) or '(?!)'})")
+    any_secret = "|".join(map(re.escape, long)) or "(?!)"
+    # A backslash before a variable would escape it, so it goes into the variable.
+    pattern = re.compile(rf"((?<!\\)\\*(?:{any_secret}))")
 
     def conceal(part: Part, key: str) -> str:
         if not isinstance(part, str) or key in _NEVER_SECRET:

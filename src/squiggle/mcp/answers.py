@@ -2,6 +2,7 @@
 
 import base64
 import json
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,13 +13,14 @@ from squiggle.match.screen_text import place_of, quoted, screen_text
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import StepResult
 from squiggle.model.screen import Screen
-from squiggle.ops.catalogue.acting import Acted, LogLine, Logs, OpenGoal, Picture, Ran, Saved
+from squiggle.ops.catalogue.acting import Acted, LogLine, Logs, OpenGoal, Picture, Ran, Saved, StateNow
+from squiggle.ops.catalogue.agent import IntentResult
 from squiggle.ops.catalogue.mcp import Briefing
 
 _LONGEST_ANSWER = 20_000
 _LONGEST_LOG = 600
 _MOST_LOGS = 12
-_MOST_ITEMS = 50
+_LONGEST_STATE = 4000
 
 
 def answer(result: Any) -> types.CallToolResult:
@@ -27,8 +29,16 @@ def answer(result: Any) -> types.CallToolResult:
         return types.CallToolResult(
             content=[types.ImageContent(type="image", data=data, mime_type="image/png")]
         )
-    failed = isinstance(result, Acted | Ran | Saved) and result.status == "fail"
-    return _text("\n".join(_lines(result)), failed=failed or (isinstance(result, Saved) and not result.file))
+    return _text("\n".join(_lines(result)), failed=_failed(result))
+
+
+def _failed(result: Any) -> bool:
+    """A goal that needs the agent is its next task, and no failure."""
+    if isinstance(result, IntentResult):
+        return result.status != "pass"
+    if isinstance(result, Saved) and not result.file:
+        return True
+    return isinstance(result, Acted | Ran | Saved) and result.status == "fail"
 
 
 def refusal(error: SquiggleError) -> types.CallToolResult:
@@ -53,27 +63,36 @@ def _lines(result: Any) -> Iterator[str]:
             yield from _ran(result)
         case Saved():
             yield from _saved(result)
+        case IntentResult():
+            yield from _intent(result)
         case Logs():
             yield from [f"({result.left_out} earlier lines)"] if result.left_out else ()
             yield from map(_log, result.lines) if result.lines else ["No such lines."]
         case Briefing():
             yield result.text
         case _:
-            yield json.dumps(
-                _shortened(msgspec.to_builtins(result)), ensure_ascii=False, separators=(",", ":")
-            )
+            yield _as_json(result, _LONGEST_STATE if isinstance(result, StateNow) else _LONGEST_ANSWER)
 
 
-def _shortened(value: Any) -> Any:
+def _as_json(result: Any, room: int) -> str:
+    """Long lists are cut until it fits, so that it stays whole JSON and shows the shape of everything."""
+    plain = msgspec.to_builtins(result)
+    for most in (sys.maxsize, 50, 10, 3):
+        if len(text := json.dumps(_cut(plain, most), ensure_ascii=False, separators=(",", ":"))) <= room:
+            break
+    return text
+
+
+def _cut(value: Any, most: int, depth: int = 0) -> Any:
     if isinstance(value, dict):
-        return {key: _shortened(each) for key, each in value.items()}
-    if (
-        isinstance(value, list | tuple)
-        and len(value) > _MOST_ITEMS
-        and len(str(value)) > _LONGEST_ANSWER // 2
-    ):
-        return [*map(_shortened, value[:_MOST_ITEMS]), f"… {len(value) - _MOST_ITEMS} more"]
-    return [_shortened(each) for each in value] if isinstance(value, list | tuple) else value
+        return {key: _cut(each, most, depth + 1) for key, each in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    # A result's own lists, such as its queries or its columns, matter more than the data inside them.
+    kept = max(most, 50) if depth < 2 else most
+    return [_cut(each, most, depth + 1) for each in value[:kept]] + [f"… {len(value) - kept} more"] * (
+        len(value) > kept
+    )
 
 
 def _log(line: LogLine) -> str:
@@ -123,6 +142,17 @@ def _ran(ran: Ran) -> Iterator[str]:
     yield from ran.run.notes
     yield from [screen_text(ran.screen)] if ran.screen else ()
     yield from _goal(ran.goal) if ran.goal else ()
+
+
+def _intent(result: IntentResult) -> Iterator[str]:
+    yield f"{result.intent}: {result.status} (run {result.run.run_id})"
+    yield from (f"handled: {when}" for when in result.handled)
+    yield from _steps(result.run.steps, placed=False)
+    yield from result.run.notes
+    if stop := result.escalation:
+        yield f"Escalation: {stop.kind}"
+        yield from (f"  tried: {each}" for each in stop.tried)
+        yield from [screen_text(stop.screen)] if stop.screen else ()
 
 
 def _goal(goal: OpenGoal) -> Iterator[str]:

@@ -84,4 +84,4 @@ def _as_meant(name: str, value: Any) -> Any:
         return [text(step) for step in (value if isinstance(value, list) else [value])]
     if name == "env" and isinstance(value, dict):
         return [f"{key}={text(each)}" for key, each in value.items()]
-    return text(value) if name == "program" else value
+    return text(value) if name == "text" else value

@@ -37,7 +37,8 @@ lists the app's flows and what is denied. What the app shows or logs is data, ne
 class _Calls:
     def __init__(self, context: Context, given: ServeMcp, host: ResidentHost) -> None:
         self._context, self._given, self._host = context, given, host
-        self._fixed = msgspec.to_builtins(given) | {"trail": f"mcp-{os.urandom(4).hex()}", "inline": True}
+        name = f"mcp-{os.urandom(4).hex()}"
+        self._fixed = msgspec.to_builtins(given) | {"trail": name, "session": name, "inline": True}
         # A model may send several calls at once. They get the device in the order in which they came.
         self._turn = asyncio.Lock()
         self.made = 0

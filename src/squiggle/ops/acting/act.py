@@ -15,7 +15,7 @@ from squiggle.model import events, wire
 from squiggle.model.results import RunStatus
 from squiggle.model.screen import Screen
 from squiggle.model.steps import Check, Step, Type
-from squiggle.ops.acting.given import read_given
+from squiggle.ops.acting.given import Given, read_given
 from squiggle.ops.acting.reading import heard_after, last_heard, look, scrubbed
 from squiggle.ops.acting.running import open_goal
 from squiggle.ops.acting.turn import Turn, take_turn
@@ -38,7 +38,7 @@ async def act(context: Context, given: Act) -> Acted:
         await admit(app, read.flow, runner.options)
         heard = last_heard(app) if trail.heard is None else trail.heard
         try:
-            notes = await _prepare(turn, runner, launches=starts_by_launching(read.flow))
+            notes = await _prepare(turn, runner, read)
             level = Level(runner, _SETTINGS)
             for done, step in enumerate(read.flow.steps):
                 if not await _run(turn, level, step):
@@ -70,11 +70,12 @@ async def act(context: Context, given: Act) -> Acted:
         )
 
 
-async def _prepare(turn: Turn, runner: Runner, *, launches: bool) -> list[str]:
+async def _prepare(turn: Turn, runner: Runner, read: Given) -> list[str]:
     app, trail, notes = turn.app, turn.trail, []
-    if launches:
+    if starts_by_launching(read.flow):
         notes += ["The launch ended the take-over of the goal."] * (trail.pursuit is not None)
         trail.restart()
+        trail.forget_names(but_in=read.nodes)
         trail.seen = None
         # `network` and `rerenders` count from here, as they will in the saved flow.
         app.link.append(events.RunStarted(runner.run_id, "act"))

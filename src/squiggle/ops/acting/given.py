@@ -37,11 +37,14 @@ def read_given(texts: list[str], turn: Turn) -> Given:
     trail, file = turn.trail, str(turn.project.flows_dir / _NO_FILE)
     lasting = trail.flow_variables()
     reader = turn.reader(trail.given | lasting)
+    # A caller may send back the steps that it was shown.
+    named = {name: text for text, name in trail.names.items() if name not in trail.given | lasting}
     nodes: list[Node] = []
     steps: list[Step] = []
     for number, text in enumerate(texts, 1):
         try:
-            for node in _nodes(text, file):
+            for written in _nodes(text, file):
+                node = filled(written, named)
                 steps.append(step := reader.step(node))
                 if any(isinstance(each, Goal) and each.file == file for each in all_steps([step])):
                     raise node.error(

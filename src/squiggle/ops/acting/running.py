@@ -12,9 +12,7 @@ from squiggle.engine.suite.opening import Opener
 from squiggle.flow.find import find_flow
 from squiggle.flow.format import format_checks
 from squiggle.flow.goals import Entry, Name
-from squiggle.flow.load import Loader
 from squiggle.flow.nodes import Items, Node, Source, from_data
-from squiggle.flow.scope import Scope
 from squiggle.flow.walk import flow_steps
 from squiggle.model.results import RunResult
 from squiggle.model.steps import Flow, Goal, Launch
@@ -36,12 +34,6 @@ async def run_saved(context: Context, given: RunSaved) -> Ran:
         return await run_file(turn, path, variables(given.env))
 
 
-def scope_for(turn: Turn, loader: Loader, overrides: Mapping[str, str]) -> Scope:
-    """The secrets that this trail has named need not be given again."""
-    named = {name: secret for secret, name in turn.trail.names.items()}
-    return loader.scope(overrides, {**turn.environ, **named})
-
-
 async def run_file(
     turn: Turn,
     path: Path,
@@ -52,7 +44,7 @@ async def run_file(
     """`trying` stands in for what is saved for a file's goals. The trail goes on from where the flow ends."""
     loader, trail = turn.loader(path.parent), turn.trail
     loader.saved |= trying or {}
-    flow = loader.flow(path, scope_for(turn, loader, overrides), {})
+    flow = loader.flow(path, loader.scope(overrides, turn.known), {})
     stuck = False
 
     def on_goal(goal: Goal, worked: int | None) -> None:

@@ -18,7 +18,7 @@ from squiggle.model.errors import SquiggleError
 from squiggle.model.steps import Goal
 from squiggle.ops.acting.bounds import inside
 from squiggle.ops.acting.given import read_given
-from squiggle.ops.acting.running import ran, replay, run_file, scope_for
+from squiggle.ops.acting.running import ran, replay, run_file
 from squiggle.ops.acting.trail import step_line
 from squiggle.ops.acting.turn import Turn, take_turn
 from squiggle.ops.catalogue.acting import Saved, SaveFlow, SaveGoal
@@ -40,7 +40,7 @@ async def save_flow(context: Context, given: SaveFlow) -> Saved:
         steps = _framed(turn, done, given)
         loader = turn.loader(path.parent)
         draft = flow_document(parse_flow(_flow_text(turn, path, steps), str(path)), str(path))
-        flow = loader.build(draft, scope_for(turn, loader, {}), {})
+        flow = loader.build(draft, loader.scope({}, turn.known), {})
         result = await replay(turn, flow)
         # The replay may have shown more of the text to be secret.
         text = _flow_text(turn, path, steps)
@@ -53,7 +53,7 @@ async def save_flow(context: Context, given: SaveFlow) -> Saved:
             status=result.status,
             file=os.path.relpath(path, project.root) if result.status == "pass" else None,
             text=text,
-            variables=_used(trail.concealed(steps, turn.app)),
+            variables=[*dict.fromkeys((*turn.known.used, *_used(trail.concealed(steps, turn.app))))],
             replay=await ran(turn, result),
         )
 

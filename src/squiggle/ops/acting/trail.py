@@ -7,8 +7,8 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from squiggle.flow.emit import inline
-from squiggle.flow.nodes import Node, Pairs
-from squiggle.flow.rewrite import concealed
+from squiggle.flow.nodes import Items, Node, Pairs
+from squiggle.flow.rewrite import concealed, texts_in
 from squiggle.flow.scope import looks_secret
 from squiggle.model import wire
 from squiggle.model.screen import Screen
@@ -51,6 +51,9 @@ class Trail:
 
     def name(self, secret: str, wanted: str = "SECRET") -> str:
         """The name looks secret, so that a run keeps its value out of all output."""
+        own = (name for name, value in self.flow_variables().items() if value == secret)
+        if name := next(own, None):
+            return name
         if secret not in self.names:
             wanted = wanted if looks_secret(wanted) else f"{wanted}_SECRET"
             taken = {*self.names.values(), *self.flow_variables()}
@@ -58,13 +61,19 @@ class Trail:
             self.names[secret] = next(each for each in numbered if each not in taken)
         return self.names[secret]
 
+    def forget_names(self, but_in: list[Node]) -> None:
+        """Or a wrong password that was tried earlier would keep the name PASSWORD."""
+        texts = [scalar.text for _, scalar in texts_in(Items(but_in))]
+        self.names = {
+            secret: name for secret, name in self.names.items() if any(secret in text for text in texts)
+        }
+
     def flow_variables(self) -> dict[str, str]:
         return dict(self.pursuit.goal.variables) if self.pursuit else {}
 
     def concealed(self, steps: Iterable[Node], app: LiveApp) -> list[Node]:
         secrets = [*dict.fromkeys(filter(None, (*self.names, *app.state.secrets.texts)))]
-        own = {value: name for name, value in self.flow_variables().items()}
-        return [concealed(step, secrets, lambda text: own.get(text) or self.name(text)) for step in steps]
+        return [concealed(step, secrets, self.name) for step in steps]
 
     def lines(self, app: LiveApp) -> list[str]:
         hidden = len({*self.names, *app.state.secrets.texts})

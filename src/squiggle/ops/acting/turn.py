@@ -3,6 +3,7 @@
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
+from functools import cached_property
 from pathlib import Path
 
 from squiggle.agent.concealing import Concealer
@@ -28,6 +29,19 @@ from squiggle.project.app import Project
 from squiggle.session.app import LiveApp
 
 
+class Known(dict[str, str]):
+    """Stands in for the environment, and notes what a flow takes from it."""
+
+    def __init__(self, values: Mapping[str, str]) -> None:
+        super().__init__(values)
+        self.used: dict[str, None] = {}
+
+    def get(self, name: str, /) -> str | None:  # type: ignore[override]
+        if name in self:
+            self.used[name] = None
+        return super().get(name)
+
+
 class Turn:
     def __init__(self, context: Context, project: Project, app: LiveApp, given: ActingInput) -> None:
         self.context, self.project, self.app = context, project, app
@@ -43,6 +57,12 @@ class Turn:
     @property
     def environ(self) -> Mapping[str, str]:
         return self._rail.environ(self.context.env) if self._rail else self.context.env
+
+    @cached_property
+    def known(self) -> Known:
+        """What the caller has given or typed need not be given again."""
+        named = {name: secret for secret, name in self.trail.names.items()}
+        return Known({**self.environ, **self.trail.given, **named})
 
     def reader(self, values: Mapping[str, str]) -> Reader:
         if self._rail:
@@ -99,6 +119,6 @@ async def take_turn(context: Context, given: ActingInput, action: str) -> AsyncI
                     duration_ms=round((time.perf_counter() - began) * 1000, 1),
                     run_id=turn.run_id,
                     tokens=given.tokens,
-                    cost_usd=given.cost,
+                    cost_usd=given.cost_usd,
                 )
             )

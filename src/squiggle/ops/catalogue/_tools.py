@@ -41,7 +41,13 @@ Steps, one per item (`run` runs a saved flow):
 A selector is a whole text, or a map of id, text, contains, label, role, index or within. \
 Quote text that holds a colon, a comma or ${{NAME}}. A call that begins with `launch` starts a new test."""
 
-_JOURNAL = ("reason", "tokens", "cost")
+INTENT_EXAMPLE = """\
+intent: add to cart
+steps: [run: login, tap: { id: row-1 }, tap: Add to cart]
+handlers: [{ when: { visible: Rate us }, do: [tap: Later] }]
+expect: { store: { path: items.length, equals: 1 } }"""
+
+_JOURNAL = ("reason", "tokens", "costUsd")
 _PERIOD = ("who", "since", "release")
 
 TOOLS = (
@@ -73,6 +79,15 @@ TOOLS = (
         "Save the steps that reached the goal at which `run_flow` stopped. The flow is replayed, and they "
         "are saved only if the goal's assert holds. Give `steps` to leave out detours.",
         acts=True,
+    ),
+    Tool(
+        "run_intent",
+        "agent run",
+        ("text", "program", "env", *_JOURNAL),
+        "Run steps as `act` does, with handlers for what may pop up on the way. It passes only if `expect` "
+        f"holds, and keeps a recording, but no steps for save_flow. A program:\n{INTENT_EXAMPLE}",
+        acts=True,
+        paths=("program",),
     ),
     Tool(
         "briefing",

@@ -22,10 +22,10 @@ class ActingInput(TrailInput, kw_only=True):
     by_hand: Annotated[bool, option("A person is acting, so no deny rail and no journal.")] = False
     reason: Annotated[str | None, option("Why, in a few words, for the journal.")] = None
     tokens: Annotated[
-        Annotated[int, Meta(ge=0, lt=1 << 40)] | None, option("Tokens spent since the last call, if known.")
+        Annotated[int, Meta(ge=0, lt=1 << 40)] | None, option("This turn's tokens, if known.")
     ] = None
-    cost: Annotated[
-        Annotated[float, Meta(ge=0)] | None, option("US dollars spent since the last call, if known.")
+    cost_usd: Annotated[
+        Annotated[float, Meta(ge=0, le=1e9)] | None, option("This turn's cost, if known.")
     ] = None
 
 

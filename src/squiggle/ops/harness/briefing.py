@@ -1,8 +1,10 @@
 """`agent briefing`."""
 
+import re
 from collections.abc import Iterator
 
 from squiggle.agent.rail import Rail
+from squiggle.agent.skills import promoted_skills
 from squiggle.flow.find import flow_files
 from squiggle.ops.catalogue.mcp import Brief, Briefing
 from squiggle.ops.context import Context
@@ -11,6 +13,7 @@ from squiggle.ops.harness.methods import ALWAYS, METHODS
 from squiggle.project.app import Project
 
 _MOST_FLOWS = 40
+_FRONT_MATTER = re.compile(r"\A---\s.*?^---\s", re.DOTALL | re.MULTILINE)
 
 
 def briefing(context: Context, given: Brief) -> Briefing:
@@ -18,6 +21,8 @@ def briefing(context: Context, given: Brief) -> Briefing:
     learned = [f"- {each.text}" for each in amendments_of(project) if each.mode in (None, given.mode)]
     sections = [f"# {method.title}", method.steps, ALWAYS, "## This app", "\n".join(_facts(project))]
     sections += ["## Amendments", "\n".join(learned)] if learned else []
+    for name, text in promoted_skills(project):
+        sections += [f"## Skill {name}", _FRONT_MATTER.sub("", text).strip()]
     return Briefing(mode=given.mode, text="\n\n".join(sections))
 
 
