@@ -1,52 +1,52 @@
-"""What a task's end state must be: on the shop's server, and in the app."""
+"""Whether a task's end state is right: on the shop's server, and in the app."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import msgspec
 
 from squiggle.agent.benchmark.suite import EndState, Ledger
+from squiggle.match.values import MISSING, at_path
 
 
-def ledger_fault(expected: EndState, ledger: Ledger) -> str | None:
+class AppNow(NamedTuple):
+    route: str | None
+    params: Mapping[str, Any]
+    stores: Mapping[str, Any]
+
+
+def first_fault(expected: EndState, ledger: Ledger, app: AppNow) -> str | None:
+    pairs = (*_on_the_server(expected, ledger), *_in_the_app(expected, app))
+    wrong = (
+        f"{what}: {_shown(found)}, not {_shown(right)}" for what, found, right in pairs if found != right
+    )
+    return next(wrong, None)
+
+
+def _on_the_server(expected: EndState, ledger: Ledger) -> Iterator[tuple[str, object, object]]:
     """The server's own account, which a mock inside the app cannot forge."""
-    if len(ledger.orders) != len(expected.orders):
-        return f"orders placed: {len(ledger.orders)}, not {len(expected.orders)}"
-    for placed, wanted in zip(ledger.orders, expected.orders, strict=True):
+    yield "orders placed", len(ledger.orders), len(expected.orders)
+    for placed, wanted in zip(ledger.orders, expected.orders, strict=False):
         for name, value in msgspec.to_builtins(placed).items():
-            if value != (right := msgspec.to_builtins(wanted)[name]):
-                return f"the order's `{name}` is {_shown(value)}, not {_shown(right)}"
-    if expected.sign_ins not in (None, ledger.sign_ins):
-        return f"new sign-ins: {ledger.sign_ins}, not {expected.sign_ins}"
-    if ledger.declined < expected.declined:
-        return "the card that was to be tried first was not tried"
-    return None
+            yield f"the order's `{name}`", value, msgspec.to_builtins(wanted)[name]
+    if expected.sign_ins is not None:
+        yield "new sign-ins", ledger.sign_ins, expected.sign_ins
+    yield "cards declined", min(ledger.declined, expected.declined), expected.declined
 
 
-def app_checks(expected: EndState) -> list[Any]:
-    """Steps that only read. Each assert is judged once, on the settled app."""
-    asserts = ({"assert": check, "title": title, "timeoutMs": 1} for title, check in _checks(expected))
-    return ["settle", *asserts]
+def _in_the_app(expected: EndState, app: AppNow) -> Iterator[tuple[str, object, object]]:
+    def stored(*path: str) -> Any:
+        value = at_path(app.stores, list(path))
+        return None if value is MISSING else value
 
-
-def _checks(expected: EndState) -> Iterator[tuple[str, dict[str, Any]]]:
-    yield "Ada must be signed in", _store("session", "user.email", equals="ada@example.com")
+    yield "signed in as", stored("session", "user", "email"), "ada@example.com"
     if expected.route:
-        yield f"the screen must be {expected.route}", {"route": expected.route}
+        yield "the screen", f"/{app.route}".replace("[id]", str(app.params.get("id"))), expected.route
     if expected.cart != "any":
-        for name, quantity in expected.cart.items():
-            line = {"name": name, "quantity": quantity}
-            yield f"the cart must hold {quantity} × {name}", _store("cart", "items", contains=line)
-        yield "the cart must hold nothing else", _store("cart", "items.length", equals=len(expected.cart))
-    if expected.promo:
-        yield f"{expected.promo} must be applied", _store("cart", "promo.code", equals=expected.promo)
-    else:
-        yield "no promo code may be applied", _store("cart", "promo", equals="null")
-
-
-def _store(name: str, path: str, **comparison: Any) -> dict[str, Any]:
-    return {"store": {"name": name, "path": path, **comparison}}
+        lines = stored("cart", "items") or []
+        yield "the cart", {line.get("name", ""): line.get("quantity") for line in lines}, expected.cart
+    yield "the promo code", stored("cart", "promo", "code"), expected.promo
 
 
 def _shown(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return "none" if value is None else msgspec.json.encode(value).decode()

@@ -14,6 +14,7 @@ from squiggle.model.errors import SquiggleError
 
 SUITE_FILE = Path(__file__).with_name("suite.yaml")
 
+_LAUNCH = {"launch": {"clearState": True}}
 _BRIEF = """\
 You are using a shopping app for its customer, Ada, through the tools of the `squiggle` MCP server.
 The app is already running. Restarting it empties the cart.
@@ -97,10 +98,13 @@ class Suite(Record, kw_only=True):
     sign_in: list[Any]
     tasks: list[Task]
 
+    @property
+    def signed_in(self) -> list[Any]:
+        return [_LAUNCH, *_flat(self.sign_in)]
+
     def opening(self, task: Task) -> list[Any]:
         """The steps from nothing to where the task begins."""
-        signing_in = _flat(self.sign_in) if task.signed_in else ()
-        return [{"launch": {"clearState": True}}, *signing_in, *task.setup, "settle"]
+        return [*(self.signed_in if task.signed_in else [_LAUNCH]), *task.setup]
 
     def chosen(self, ids: Sequence[str]) -> list[Task]:
         """In the suite's order. No ids mean every task."""

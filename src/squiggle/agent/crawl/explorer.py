@@ -98,9 +98,10 @@ class Explorer:
 
     def _arrive(self, view: View) -> None:
         self._view = view
-        if view.route not in self.reached:
-            self.reached[view.route] = self.now
-            self._report(f"Crawling: reached {view.route} at step {self.now.step}")
+        self.reached.setdefault(view.route, self.now)
+        self._report(
+            f"Crawling: step {self.now.step}, routes {len(self.reached)}, crashes {len(self.findings)}"
+        )
 
     async def _move(self, choice: Choice) -> None:
         start, key, self._actions = self._view.place, choice.key, []

@@ -74,6 +74,8 @@ async def _score(stage: Stage, task: Task, agent: AgentCommand, log: Path) -> Ta
     await stage.open(task)
     log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     ended = await agent.attempt(task, stage.root, log)
+    # What the agent set off last may still be under way.
+    await stage.play()
     why = f"it was stopped after {agent.seconds:g} s" if ended == "timeout" else await stage.grade(task)
     return TaskScore(task=task.id, passed=why is None, ended=ended, why=why, log=str(log))
 

@@ -3,16 +3,18 @@
 import asyncio
 import json
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from squiggle.agent.benchmark.example import LEDGER, forget_runs
-from squiggle.agent.benchmark.grading import app_checks, ledger_fault
+from squiggle.agent.benchmark.grading import AppNow, first_fault
 from squiggle.agent.benchmark.suite import Ledger, Task, load_suite
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.model.results import Progress, RunResult, StepResult, Update
+from squiggle.ops.catalogue.acting import ReadState, StateNow
 from squiggle.ops.catalogue.flow import RunFlow
 from squiggle.ops.context import Context, Host
 from squiggle.ops.operation import Input
@@ -20,6 +22,7 @@ from squiggle.project.files import write_atomically
 
 # A busy machine must not change a score.
 _STEP_MS = 30_000
+_COLD_STEP_MS = 180_000
 # How long the calls of an agent that was stopped may take to let go of the device.
 _RELEASE_SECONDS = 20
 
@@ -31,7 +34,9 @@ class Stage:
         self._flow_file = scratch / "benchmark.yaml"
 
     async def start(self) -> None:
-        await self.play([{"launch": {"clearState": True}}])
+        """A cold Metro is slow to answer the app's first requests, which no task should pay for."""
+        (self.root / LEDGER).unlink(missing_ok=True)
+        await self.play(load_suite().signed_in, _COLD_STEP_MS)
 
     async def open(self, task: Task) -> None:
         """Bring the app and its server to where the task begins."""
@@ -45,15 +50,14 @@ class Stage:
         self._begin_ledger(Ledger(faults=task.faults))
 
     async def grade(self, task: Task) -> str | None:
-        """The first thing that is wrong with the state of the app and its server."""
-        failed = await self.play(app_checks(task.expect))
-        in_app = failed and f"{failed.title}, but {failed.message}"
+        """The first thing that is wrong with the state that the last `play` left."""
+        now: StateNow = await self._call("app state", ReadState())
         ledger = msgspec.json.decode((self.root / LEDGER).read_bytes(), type=Ledger)
-        return ledger_fault(task.expect, ledger) or in_app
+        return first_fault(task.expect, ledger, AppNow(now.route, now.params or {}, now.stores))
 
-    async def play(self, steps: list[Any]) -> StepResult | None:
-        """The step that failed, if one did."""
-        flow = {"config": {"timeoutMs": _STEP_MS, "scrollMode": "direct"}, "steps": steps}
+    async def play(self, steps: Sequence[Any] = (), step_ms: int = _STEP_MS) -> StepResult | None:
+        """Leaves the app settled, and returns the step that failed, if one did."""
+        flow = {"config": {"timeoutMs": step_ms, "scrollMode": "direct"}, "steps": [*steps, "settle"]}
         self._flow_file.write_text(json.dumps(flow, ensure_ascii=False), "utf-8")
         result: RunResult = await self._call("flow", RunFlow(flow=str(self._flow_file), no_heal=True))
         return next((step for step in result.steps if step.status == "fail"), None)
