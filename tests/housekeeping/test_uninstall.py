@@ -190,12 +190,13 @@ def test_the_import_comes_out_as_it_went_in(source):
 
 @given(
     st.dictionaries(st.text("abz", min_size=1, max_size=2), st.integers() | st.text(max_size=3), min_size=1),
-    st.sampled_from([None, 2, "\t"]),
+    st.sampled_from([None, 2, "\t", "minified"]),
     st.sampled_from(["\n", "\r\n"]),
     st.booleans(),
 )
 def test_a_key_comes_out_as_it_went_in(entries, indent, newline, ordered):
-    source = json.dumps({"in": entries}, indent=indent, sort_keys=ordered).replace("\n", newline).encode()
+    layout = {"indent": indent} if indent != "minified" else {"separators": (",", ":")}
+    source = json.dumps({"in": entries}, sort_keys=ordered, **layout).replace("\n", newline).encode()
     assert remove_json(set_json(source, ("in", "m"), "x"), ("in", "m")) == source
     for name in entries:
         rest = {key: value for key, value in entries.items() if key != name}

@@ -99,7 +99,7 @@ def remove_item(source: bytes, item: Node) -> list[Splice]:
     lead, rest = source[:start].rstrip(b" \t"), source[end:].lstrip(b" \t")
     if lead.endswith(b"\n") and rest.startswith((b"\n", b"\r\n")):
         start, end = len(lead.removesuffix(b"\n").removesuffix(b"\r")), len(source) - len(rest)
-    elif after and not rest.startswith((b"\n", b"\r", b"]", b"}")):
+    elif after and not lead.endswith(b",") and not rest.startswith((b"\n", b"\r", b"]", b"}")):
         end = len(source) - len(rest)
     elif not lead.endswith(b"\n"):
         start = len(lead)

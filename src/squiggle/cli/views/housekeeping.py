@@ -2,7 +2,7 @@
 
 from squiggle.cli.payload import to_json
 from squiggle.cli.terminal import Terminal
-from squiggle.cli.text import Span, count, size
+from squiggle.cli.text import Span, Text, count, size
 from squiggle.ops.catalogue.housekeeping import (
     Build,
     CompletionScript,
@@ -74,14 +74,14 @@ def _build(build: Build) -> str:
 def show_uninstall(terminal: Terminal, result: Uninstalled) -> None:
     titles = {"edit": "Edited", "remove": "Removed", "keep": "Kept"}
     for action, done in titles.items():
-        rows = [
+        rows: list[list[Text]] = [
             [size(each.bytes), each.path, Span(each.reason, "dim")]
             for each in result.paths
             if each.action == action
         ]
         if rows:
             terminal.heading(f"Would {action}" if result.dry_run else done)
-            terminal.table([list(row) for row in rows], right=(0,))
+            terminal.table(rows, right=(0,))
     terminal.line()
     removed = [each.bytes for each in result.paths if each.action == "remove"]
     verb = "Would remove" if result.dry_run else "Removed"

@@ -109,7 +109,7 @@ def _dated(trial: bool, expires: date | None, licensee: str | None, source: str)
         state="trial" if trial else "active",
         reason=f"The {noun} {lasts}.",
         licensee=licensee,
-        expires=expires and expires.isoformat(),
+        expires=expires.isoformat() if expires else None,
         source=source,
     )
     if expires and expires < _today():
