@@ -42,6 +42,8 @@ _FLAGS = (
     "--disable-ipc-flooding-protection",
     "--disable-hang-monitor",
     "--disable-dev-shm-usage",
+    # Or the heap's size is rounded, and read only every 20 minutes.
+    "--enable-precise-memory-info",
     # A phone's scrollbars take no room, and a scroll lands at once.
     "--hide-scrollbars",
     "--disable-smooth-scrolling",
