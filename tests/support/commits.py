@@ -1,6 +1,8 @@
 """A git history of the example, with a slowdown, a broken build and a failure planted in it."""
 
+import os
 import subprocess
+from pathlib import Path
 
 SLOW, UNBUNDLED, FAILING, LENGTH = 6, 8, 13, 16
 SCREEN, API = "src/app/sign-in.tsx", "src/lib/api.ts"
@@ -63,3 +65,15 @@ def plant(root, slowdown_ms):
             edit(root / SCREEN, "onPress={() => login.mutate()}", "onPress={() => login.mutant()}")
         shas.append(commit(root, f"Change {number}"))
     return shas
+
+
+def state_of(root):
+    """Every file of the checkout and of .git, but for what Squiggle and Expo keep for themselves."""
+    state = {}
+    for folder, inner, names in os.walk(root):
+        inner[:] = [name for name in inner if name not in (".squiggle", ".expo")]
+        for path in (Path(folder, name) for name in names):
+            # Git renews the date of an object that it was about to write again.
+            status = path.lstat()
+            state[path] = status.st_size, status.st_ino, "objects" in path.parts or status.st_mtime_ns
+    return state

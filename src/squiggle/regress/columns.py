@@ -24,7 +24,7 @@ def changes(
     """`shown` holds the figures that stand for each side, and so decides the columns."""
     old, new = shown
     found = noise.differences(_columns(before, new), _columns(after, new), MAIN, level=level)
-    compared = {key: Change(before=old.get(key), after=new[key]) for key in new}
+    compared = {key: Change(before=old.get(key, 0), after=new[key]) for key in new}
     for key, (shift, interval) in found.items():
         compared[key].shift = shift
         compared[key].interval = interval and (round(interval[0], 2), round(interval[1], 2))
@@ -33,4 +33,5 @@ def changes(
 
 def _columns(runs: Sequence[Sample], keys: Collection[str]) -> dict[str, list[float]]:
     passed = [run.numbers() for run in runs if run.status == "pass"]
-    return {key: [value for run in passed if (value := run.get(key)) is not None] for key in keys}
+    # Only a phase can be missing, which means that the run spent no time in it.
+    return {key: [value for run in passed if (value := run.get(key, 0)) is not None] for key in keys}

@@ -66,7 +66,7 @@ def compare(new: Benchmark, earlier: Sequence[Benchmark]) -> BenchResult:
     changes = {}
     if baseline and new.status == "pass":
         old, now = baseline.recorded.numbers(), new.recorded.numbers()
-        shown = {key: now[key] for key in now if key not in _ONLY_IN_BAKEOFFS}
+        shown = {key: now.get(key, 0) for key in now | old if key not in _ONLY_IN_BAKEOFFS}
         changes = columns.changes(baseline.runs, new.runs, (old, shown))
     return BenchResult(
         status=new.status, benchmark=new, baseline=baseline, passed_over=passed_over, changes=changes

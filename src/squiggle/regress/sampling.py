@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from squiggle.devices.base import Device
+from squiggle.devices.web.device import WebDevice
 from squiggle.engine.settings import RunOptions
 from squiggle.engine.suite.opening import Opener
 from squiggle.engine.suite.station import Station, stop_app
@@ -23,6 +24,7 @@ from squiggle.store.perf.upkeep import caught_up
 _RESIDENT_EVERY_S = 0.25
 # The SDK reports its memory twice a second.
 _LAST_READING_S = 0.7
+_COLLECT_S = 5
 
 
 @dataclass
@@ -130,6 +132,7 @@ class Stopwatch:
         station.opener = Opener(station.opener.clear_state)
         if afresh or starts_by_launching(self.flow):
             await stop_app(app)
+        await _collect_garbage(app.device)
         with app.subscribe(tally.add):
             polling = asyncio.create_task(_poll_resident(app.device, tally))
             try:
@@ -153,6 +156,13 @@ class Stopwatch:
         if isinstance(update, Notice) and update.message not in self._noticed:
             self._noticed.add(update.message)
             self._emit(update)
+
+
+async def _collect_garbage(device: Device) -> None:
+    """A browser's heap outlives a launch, so the last run's garbage would count against this one."""
+    if isinstance(device, WebDevice):
+        with suppress(SquiggleError, TimeoutError):
+            await asyncio.wait_for(device.cdp.send("HeapProfiler.collectGarbage"), _COLLECT_S)
 
 
 async def _poll_resident(device: Device, tally: Tally) -> None:

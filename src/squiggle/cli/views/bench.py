@@ -38,9 +38,9 @@ def show(terminal: Terminal, result: BenchResult) -> None:
         terminal.block(run.failure, prefix="  ")
 
     terminal.heading("Phases")
-    largest = max(
-        [*run.phases.values(), *(old.recorded.phases.values() if old and changes else ())], default=0
-    )
+    before = old.recorded.phases if old and changes else {}
+    largest = max([*run.phases.values(), *before.values()], default=0)
+    phases = run.phases | {name: 0 for name in before if name not in run.phases}
     terminal.table(
         [
             [
@@ -49,7 +49,7 @@ def show(terminal: Terminal, result: BenchResult) -> None:
                 duration(ms),
                 *_change(changes.get(f"phase:{name}"), duration),
             ]
-            for name, ms in run.phases.items()
+            for name, ms in phases.items()
         ],
         right={2},
     )

@@ -1,0 +1,91 @@
+"""The noise rule, against counting by brute force and against simulated timings."""
+
+import math
+import random
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from squiggle.regress import noise
+
+runs = st.lists(st.integers(0, 50), min_size=2, max_size=14)
+MARKED = ("higher", "lower")
+
+
+@pytest.mark.parametrize(
+    ("some", "others", "level"), [(5, 5, 0.05), (4, 8, 0.01), (7, 6, 0.005), (3, 3, 0.1)]
+)
+def test_of_all_orders_as_many_are_marked_as_the_level_allows(some, others, level):
+    everyone = set(range(some + others))
+    sides = [(before, everyone - set(before)) for before in combinations(sorted(everyone), some)]
+    extremity = [abs(sum(new > old for new in b for old in a) - some * others / 2) for a, b in sides]
+    exact = [sum(other >= own for other in extremity) <= level * len(sides) for own in extremity]
+    assert any(exact)
+    assert [noise.difference(a, list(b), level)[0] in MARKED for a, b in sides] == exact
+
+
+@given(runs, runs, st.integers(-100, 100))
+def test_an_interval_mirrors_moves_with_the_data_and_agrees_with_the_mark(before, after, offset):
+    shift, (low, high) = noise.difference(before, after, 0.01)
+    assert noise.difference(after, before, 0.01)[1] == (-high, -low)
+    assert noise.difference(before, [each + offset for each in after], 0.01)[1] == (
+        low + offset,
+        high + offset,
+    )
+    assert shift == "unknown" or (shift == "noise") == (low <= 0 <= high)
+
+
+@given(runs)
+def test_equal_runs_are_never_marked(times):
+    assert noise.difference(times, times[::-1], 0.01)[0] not in MARKED
+
+
+def test_few_runs_mark_nothing_however_far_apart():
+    assert noise.difference([1, 2, 3], [101, 102, 103], 0.005) == ("unknown", (98, 102))
+    assert noise.difference([1], range(100, 200), 0.005) == ("unknown", None)
+
+
+def test_ten_runs_a_side_are_enough_for_the_widest_table():
+    before = {str(column): range(10) for column in range(30)}
+    after = dict.fromkeys(before, range(20, 30))
+    assert {shift for shift, _ in noise.differences(before, after, "0", level=0.002).values()} == {"higher"}
+
+
+def test_a_column_that_one_side_did_not_measure_is_not_judged():
+    assert noise.differences({"a": [1, 2], "b": []}, {"a": [], "b": [1, 2], "c": [1, 2]}, "a") == {}
+
+
+def test_error_rates_on_skewed_timings_with_ties():
+    chance = random.Random(1)
+
+    def side(factor=1.0):
+        times = [factor * math.exp(chance.gauss(7, 0.06)) for _ in range(10)]
+        counts = {name: [int(chance.expovariate(0.2)) for _ in range(10)] for name in "abcd"}
+        return {"ms": times, **counts}
+
+    def marked(factor):
+        return {
+            name
+            for name, (shift, _) in noise.differences(side(), side(factor), "ms").items()
+            if shift in MARKED
+        }
+
+    assert sum(bool(marked(1)) for _ in range(1000)) <= 20
+    assert sum("ms" in marked(1.2) for _ in range(300)) >= 270
+
+
+@pytest.mark.parametrize(
+    ("times", "close"),
+    [
+        ([900], True),
+        ([1140], True),
+        ([840], False),
+        ([1160], False),
+        ([880] * 3, False),
+        ([500, 700, 1500], True),
+    ],
+)
+def test_close_to_a_budget(times, close):
+    assert noise.is_close(times, 1000) == close
