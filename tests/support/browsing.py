@@ -13,7 +13,7 @@ from pathlib import Path
 from squiggle.devices.web.browser import Browser
 from squiggle.devices.web.locate import find_browser
 
-PATIENCE_S = 120
+PATIENCE_S = 90
 _KEY_CODES = {"Enter": 13, "Tab": 9, "Escape": 27, "End": 35, "Home": 36, "Backspace": 8, " ": 32}
 _KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 _MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
@@ -87,8 +87,11 @@ class Page:
         self.send("Emulation.setFocusEmulationEnabled", enabled=True)
 
     def _logged(self, event):
-        if event["entry"]["source"] == "security":
-            self.faults.append(event["entry"]["text"])
+        entry = event["entry"]
+        # Plotly brings a style sheet for maps, which Studio neither needs nor allows.
+        for_maps = entry.get("url", "").endswith("/plotly.js") and "inline style" in entry["text"]
+        if entry["source"] == "security" and not for_maps:
+            self.faults.append(entry["text"])
 
     def send(self, method, **params):
         return self._chromium.run(lambda: self._session.send(method, **params))

@@ -1,7 +1,9 @@
 """Studio's API: run an operation of the catalogue, and read a picture that a run took."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -85,7 +87,8 @@ class Api:
     async def _picture(self, request: web.Request) -> web.StreamResponse:
         named = request.query.get("path", "")
         if "\0" not in named:
-            path = (self._project.root / named).resolve()
-            if path.suffix == ".png" and path.is_relative_to(self._project.dir.resolve()) and path.is_file():
+            path = Path(os.path.realpath(self._project.root / named))
+            allowed = path.suffix == ".png" and path.is_relative_to(self._project.dir.resolve())
+            if allowed and os.path.isfile(path):  # noqa: PTH113 (Path's raises on a name that is too long)
                 return web.FileResponse(path)
         return refusal(404, SquiggleError("The picture is not in .squiggle/.", "Run the flow again."))

@@ -13,8 +13,8 @@ OFFERED: dict[str, tuple[str, ...]] = {
     # Flows
     "list flows": (),
     "show flow": ("file",),
-    "flow": ("flow",),
-    "flows": (),
+    "flow": ("flow", "env"),
+    "flows": ("env",),
     # Recording
     "recordings": ("limit",),
     "reel": ("recording", "detailed"),
@@ -32,4 +32,8 @@ OFFERED: dict[str, tuple[str, ...]] = {
     "product retention": (*_POPULATION, "by"),
     "product funnel list": (),
     "product funnel run": ("who", "since", "name"),
+    # Agent
+    "agent journal": ("limit", "outcome"),
+    "agent stats": (),
+    "agent watch": (),
 }

@@ -35,6 +35,11 @@ export function label(text, longest = 60) {
   return short.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
+/** A place on a date axis, which has no time zone. @param {number} ms It is read as UTC. */
+export function wallClock(ms) {
+  return new Date(ms).toISOString().slice(0, -1);
+}
+
 /**
  * @param {string} description For those who cannot see it.
  * @param {number} height
@@ -64,7 +69,7 @@ export function chart(description, height, figure) {
 /** @param {Figure['layout']} layout */
 function themed(layout = {}) {
   const font = { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour('muted') };
-  const axis = { automargin: true, fixedrange: true, zeroline: false, gridcolor: colour('line'), ticklabelstandoff: 8 };
+  const axis = { automargin: true, fixedrange: true, zeroline: false, ticks: '', gridcolor: colour('line'), ticklabelstandoff: 8 };
   return {
     font,
     paper_bgcolor: 'transparent',

@@ -28,7 +28,7 @@ const PATHS = {
   down: 'M8 3v10M4 9l4 4 4-4',
   refresh: 'M13.3 9A5.4 5.4 0 1 1 12 4.3l1.5 1.5M13.5 2.5v3.3h-3.3',
   pointer: 'M3 2.5 13 7l-4.3 1.7L7 13Z',
-  theme: `${RING}M8 2v12M8 5.5l3-2.5M8 9l5.3-3.8M8 12.5l5.8-4`,
+  theme: 'M13.5 9.6A5.8 5.8 0 0 1 6.4 2.5a5.8 5.8 0 1 0 7.1 7.1Z',
 };
 
 /** @typedef {keyof typeof PATHS} IconName */

@@ -2,14 +2,23 @@
 
 import { h } from './dom.js';
 import { duration } from './format.js';
+import { icon } from './icons.js';
 import { badge, diffView, facts, meter, prose, statusMark } from './ui.js';
 
-/** @import { StepResult } from 'squiggle/operations' */
+/** @import { NearMatch, StepResult } from 'squiggle/operations' */
 
 /** @param {StepResult[]} steps */
 export function stepList(steps) {
   const longest = steps.reduce((most, step) => Math.max(most, step.durationMs), 1);
-  return h('ol', { class: 'steps' }, steps.map((step) => stepRow(step, longest)));
+  const rows = steps.map((step, index) => [callRow(step, steps[index - 1]), stepRow(step, longest)]);
+  return h('ol', { class: 'steps' }, rows);
+}
+
+/** A call of another flow is no step of its own. @param {StepResult} step @param {StepResult | undefined} before */
+function callRow(step, before) {
+  const enters = step.depth > 0 && step.depth >= (before?.depth ?? 0) && step.file !== before?.file;
+  const style = { '--depth': String(step.depth - 1) };
+  return enters && h('li', { class: 'row muted', style }, icon('flows'), h('code', null, step.file.split('/').pop()));
 }
 
 /** @param {StepResult} step @param {number} longest */
@@ -31,12 +40,15 @@ function stepRow(step, longest) {
   );
 }
 
+/** @param {NearMatch[]} nearest */
+export function nearMatches(nearest) {
+  const rows = nearest.map((near) => h('div', null, near.description, ' ', h('code', { class: 'muted' }, near.source)));
+  return rows.length > 0 && rows;
+}
+
 /** @param {StepResult} step */
 export function stepAccount(step) {
   const failed = step.status === 'fail';
-  const nearest = step.nearest.map((near) =>
-    h('div', null, near.description, ' ', h('code', { class: 'muted' }, near.source)),
-  );
   return h(
     'div',
     { class: 'step-account stack tight' },
@@ -46,7 +58,7 @@ export function stepAccount(step) {
       facts([
         ['At', step.file && h('code', null, `${step.file}:${step.line}`)],
         ['Waited', step.waits.length > 0 && step.waits.map((why) => h('div', null, why))],
-        ['Nearest', nearest.length > 0 && nearest],
+        ['Nearest', nearMatches(step.nearest)],
       ]),
     step.patch && !step.healed && h('p', { class: 'muted' }, 'This change would heal the step. It was not made.'),
     step.patch && diffView(step.patch),

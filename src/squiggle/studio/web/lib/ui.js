@@ -283,8 +283,9 @@ export function listbox(label, draw, choose) {
     /** Draw these items, without calling `choose`. @param {Item[]} given @param {Item | undefined} [current] */
     show(given, current) {
       items = given;
+      // A click would be lost if the list were drawn anew between its press and its release.
       const options = items.map((item, index) =>
-        h('div', { role: 'option', id: `${id}-${index}`, onclick: () => pick(index) }, draw(item)),
+        h('div', { role: 'option', id: `${id}-${index}`, onmousedown: () => pick(index) }, draw(item)),
       );
       fill(element, options);
       mark(current === undefined ? -1 : items.indexOf(current));

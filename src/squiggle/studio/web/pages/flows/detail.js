@@ -3,19 +3,40 @@
 import { pictureUrl } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { stepList } from '../../lib/steps.js';
-import { emptyState, errorBox, load, loading, prose } from '../../lib/ui.js';
+import { button, emptyState, errorBox, load, loading, prose } from '../../lib/ui.js';
+import { variables } from './runs.js';
 
 /** @import { Run } from './runs.js' */
 
-/** @param {Run | null | undefined} run @param {string} progress @param {AbortSignal} signal */
-export function runView(run, progress, signal) {
+/** Why a run has no verdict. If it lacks a variable, that is asked for. @param {unknown} error @param {() => unknown} again */
+export function troubleView(error, again) {
+  const name = /** @type {Error} */ (error).message.match(/The variable `(\w+)` is not defined/)?.[1];
+  if (!name) return errorBox(error);
+  const field = h('input', { class: 'field', type: 'password', autocomplete: 'off' });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    variables.set(name, field.value);
+    again();
+  };
+  return h(
+    'form',
+    { class: 'row wrap flow-variable', onsubmit },
+    h('label', { class: 'row' }, h('span', null, 'It needs the variable ', h('code', null, name)), field),
+    button('Run with it', null),
+    h('span', { class: 'muted small' }, 'This tab keeps it until it is reloaded.'),
+  );
+}
+
+/** @param {Run | null | undefined} run @param {string} progress @param {() => unknown} again @param {AbortSignal} signal */
+export function runView(run, progress, again, signal) {
   if (!run) {
     return emptyState({ icon: 'play', title: 'No run to show', body: 'Press Run, or the R key, to follow its steps here.' });
   }
   const steps = h(
     'div',
     { class: 'stack tight grow' },
-    run.error ? errorBox(run.error) : null,
+    run.error ? troubleView(run.error, again) : null,
     run.notes?.map((note) => h('p', { class: 'flow-note muted' }, prose(note))),
     stepList([...run.steps].sort((first, second) => first.index - second.index)),
     run.status === 'running' && loading(progress || 'Running'),

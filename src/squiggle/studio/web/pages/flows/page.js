@@ -6,7 +6,7 @@ import { count, duration, when } from '../../lib/format.js';
 import { icon } from '../../lib/icons.js';
 import { href } from '../../lib/router.js';
 import * as ui from '../../lib/ui.js';
-import { runView, sourceView } from './detail.js';
+import { runView, sourceView, troubleView } from './detail.js';
 import { runFlow, runs, runSuite } from './runs.js';
 
 /** @import { FlowText, ListedFlow } from 'squiggle/operations' */
@@ -39,7 +39,12 @@ export async function mount(root, { params, signal, remember }) {
   const heading = h('div', { class: 'grow' });
   const recording = h('a', { class: 'button' }, icon('recording'), 'Recording');
   const body = h('div', { class: 'panel-body flush' });
-  const runOne = () => runs.stopper || runFlow(flow);
+  const runOne = () => {
+    if (runs.stopper) return;
+    runFlow(flow);
+    // Until the next frame, the last run's verdict would stand for this one.
+    draw();
+  };
   const runButton = ui.button('Run', runOne, { icon: 'play', kind: 'primary' });
   const runAllButton = ui.button('Run all', runSuite, { icon: 'flows' });
   const stopButton = ui.button('Stop', () => runs.stopper?.abort(), { icon: 'stop' });
@@ -63,7 +68,8 @@ export async function mount(root, { params, signal, remember }) {
       (thrown) => [null, thrown],
     );
     if (file !== flow.file || signal.aborted) return;
-    [stored, unreadable, drawnBody] = [read, error, ''];
+    [stored, unreadable] = [read, error];
+    if (view === 'source' || !runs.byFile.has(file)) drawnBody = '';
     draw();
   }
 
@@ -74,7 +80,8 @@ export async function mount(root, { params, signal, remember }) {
     runButton.disabled = runAllButton.hidden = busy;
     stopButton.hidden = !busy;
     fill(summary, suiteSummary());
-    fill(suiteError, runs.suite?.error ? ui.errorBox(runs.suite.error) : null);
+    if (!runs.suite?.error) fill(suiteError);
+    else if (!suiteError.hasChildNodes()) fill(suiteError, troubleView(runs.suite.error, runSuite));
 
     const own = runs.byFile.get(flow.file);
     const run = own ?? stored?.lastRun;
@@ -98,9 +105,9 @@ export async function mount(root, { params, signal, remember }) {
     if (state === drawnBody) return;
     drawnBody = state;
     const failed = run?.steps.find((step) => step.status === 'fail' && step.file === flow.file);
-    if (view === 'steps' && own) fill(body, runView(own, runs.progress, signal));
+    if (view === 'steps' && own) fill(body, runView(own, runs.progress, runOne, signal));
     else if (!stored) fill(body, unreadable ? ui.errorBox(unreadable, readStored) : ui.loading());
-    else if (view === 'steps') fill(body, runView(run, '', signal));
+    else if (view === 'steps') fill(body, runView(run, '', runOne, signal));
     else fill(body, sourceView(stored.text, stored.editedSince ? undefined : failed?.line));
     body.querySelector('.step-fail, .failed, .steps ~ .loading')?.scrollIntoView({ block: 'nearest' });
   }
@@ -109,9 +116,9 @@ export async function mount(root, { params, signal, remember }) {
   runs.onChange = () => {
     if (signal.aborted) return;
     cancelAnimationFrame(frame);
-    if (runs.stopper) frame = requestAnimationFrame(draw);
+    frame = requestAnimationFrame(draw);
     // A heal may have edited the file.
-    else Promise.resolve(draw()).then(readStored);
+    if (!runs.stopper) readStored();
   };
   filter.addEventListener('input', draw);
   addEventListener('keydown', (event) => event.key === 'r' && !isTyping(event) && runOne(), { signal });

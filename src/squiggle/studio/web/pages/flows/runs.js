@@ -26,6 +26,11 @@ export const runs = {
   onChange: () => {},
 };
 
+/** Those that a run asked for. They may be secret, so they stay in memory. @type {Map<string, string>} */
+export const variables = new Map();
+
+const env = () => [...variables].map(([name, value]) => `${name}=${value}`);
+
 /** @param {ListedFlow} flow */
 export function runFlow(flow) {
   /** @type {Run} */
@@ -33,7 +38,7 @@ export function runFlow(flow) {
   runs.byFile.set(flow.file, run);
   runs.suite = null;
   return follow(
-    async (options) => void Object.assign(run, await call('flow', { flow: flow.file }, options)),
+    async (options) => void Object.assign(run, await call('flow', { flow: flow.file, env: env() }, options)),
     (update) => update.event === 'flow.step' && run.steps.push(update.step),
     (error) => Object.assign(run, { status: 'error', error }),
   );
@@ -46,7 +51,7 @@ export function runSuite() {
   let planned = [];
   return follow(
     async (options) => {
-      const { status, durationMs, error, flows } = await call('flows', {}, options);
+      const { status, durationMs, error, flows } = await call('flows', { env: env() }, options);
       Object.assign(suite, { status, durationMs, error });
       for (const flow of flows) runs.byFile.set(flow.file, flow);
     },

@@ -48,7 +48,8 @@ export function trailPanel() {
   function onsubmit(event) {
     event.preventDefault();
     enqueue('Replaying it first', async () => {
-      const saved = await call('app save', { name: name.value.trim(), steps: kept(), ...BY_HAND });
+      const steps = trail.dropped.size ? kept() : [];
+      const saved = await call('app save', { name: name.value.trim(), steps, ...BY_HAND });
       if (saved.file) {
         name.value = '';
         // The replay made the saved steps the trail.
@@ -109,6 +110,6 @@ function savedView({ file, variables, replay }) {
     { class: 'trail-saved' },
     'It passed a replay, and is saved as ',
     h('a', { href: href('flows', { file }) }, file),
-    variables.length > 0 && h('p', null, `Secrets are left out. Set ${variables.join(', ')} in the environment to run it.`),
+    variables.length > 0 && h('p', null, `Secrets are left out, so a run needs ${variables.join(', ')}.`),
   );
 }

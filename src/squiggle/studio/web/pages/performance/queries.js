@@ -20,6 +20,8 @@ export function queries({ params, signal, remember }) {
   const deleteButton = ui.button('Delete', remove, { kind: 'quiet' });
   /** The saved query that the editor began from. @type {SavedQuery | undefined} */
   let opened;
+  /** @type {SavedQuery[]} */
+  let all = [];
 
   /** @param {() => Promise<Rows>} ask @param {string} [done] */
   function show(ask, done = '') {
@@ -52,7 +54,7 @@ export function queries({ params, signal, remember }) {
 
   /** @param {string | null} wanted */
   async function relist(wanted) {
-    const { queries: all } = await call('perf saved', {}, { signal });
+    all = (await call('perf saved', {}, { signal })).queries;
     const query = all.find((each) => each.name === wanted);
     list.show(all, query);
     mark(query);
@@ -64,7 +66,9 @@ export function queries({ params, signal, remember }) {
     event.preventDefault();
     const given = name.value.trim();
     show(async () => {
-      // Only the query that was opened may be replaced.
+      if (given !== opened?.name && all.some((query) => query.name === given && !query.builtIn)) {
+        throw { message: `A query named ${given} exists.`, remedy: 'Open it to change it, or give another name.' };
+      }
       const saved = await call('perf saved', { name: given, sql: editor.value, force: given === opened?.name }, { signal });
       await relist(saved.queries[0].name);
       return saved;

@@ -1,5 +1,5 @@
 import { call } from '../../lib/api.js';
-import { chart, label } from '../../lib/chart.js';
+import { chart, label, wallClock } from '../../lib/chart.js';
 import { fill, h } from '../../lib/dom.js';
 import { count, duration, number, when } from '../../lib/format.js';
 import { colour } from '../../lib/theme.js';
@@ -38,7 +38,7 @@ export function trendPanel({ params, signal, remember }) {
     show(params.get('metric'));
     return drawn;
   });
-  return panel({ title: 'Benchmarks', about, actions, class: 'trend' }, body);
+  return panel({ title: 'Trend', about, actions, class: 'trend' }, body);
 }
 
 /** @param {Benchmark[]} benchmarks @param {typeof METRICS[number]} metric */
@@ -58,8 +58,7 @@ function trendChart(benchmarks, [key, title, unit]) {
   /** @param {Benchmark[]} points */
   const trace = (points) => ({
     type: 'scatter',
-    // Plotly has no time zones, so it is given the local time as if it were UTC.
-    x: points.map(({ at }) => Date.parse(at) - new Date(at).getTimezoneOffset() * 60_000),
+    x: points.map(({ at }) => wallClock(Date.parse(at) - new Date(at).getTimezoneOffset() * 60_000)),
     y: points.map((each) => each.recorded[key]),
     hoverinfo: 'text',
     hovertext: points.map((each) => {

@@ -1,10 +1,10 @@
-import { barChart, chart } from '../../lib/chart.js';
+import { barChart, chart, wallClock } from '../../lib/chart.js';
 import { h } from '../../lib/dom.js';
 import { count, duration, number, percent } from '../../lib/format.js';
 import { colour } from '../../lib/theme.js';
 import { emptyState, prose } from '../../lib/ui.js';
 
-/** @import { Day, Friction, FunnelRun, Retention, Screens } from 'squiggle/operations' */
+/** @import { Day, Friction, FunnelRun, Operations, Retention } from 'squiggle/operations' */
 
 const HEIGHT = 220;
 const DAY_MS = 86_400_000;
@@ -22,13 +22,13 @@ export function daysChart(days) {
   const start = Math.min(first, last - 6 * DAY_MS);
   const most = Math.max(...days.map((day) => day.sessions));
   /** @param {'sessions' | 'users'} key @param {string} name */
-  const bars = (key, name) => ({ type: 'bar', name, x: days.map((day) => day.day), y: days.map((day) => day[key]), xperiod: DAY_MS, xperiodalignment: 'start' });
+  const bars = (key, name) => ({ type: 'bar', name, x: days.map((day) => day.day), y: days.map((day) => day[key]) });
   return chart('Sessions and users on each day', HEIGHT, () => ({
     data: [bars('sessions', 'Sessions'), bars('users', 'Users')].map((trace, index) => ({ ...trace, width: DAY_MS * 0.34, offset: DAY_MS * (index ? 0.02 : -0.36) })),
     layout: {
       showlegend: true,
       hovermode: 'x unified',
-      xaxis: { type: 'date', tickformat: '%b %-d', range: [start - DAY_MS / 2, last + DAY_MS / 2], dtick: DAY_MS * Math.ceil(((last - start) / DAY_MS + 1) / 7), showspikes: false },
+      xaxis: { type: 'date', tickformat: '%b %-d', range: [start - DAY_MS / 2, last + DAY_MS / 2].map(wallClock), dtick: DAY_MS * Math.ceil(((last - start) / DAY_MS + 1) / 7), showspikes: false },
       yaxis: most < 5 ? { dtick: 1 } : { nticks: 5 },
     },
   }));
@@ -40,7 +40,7 @@ function more(omitted, command) {
   return left > 0 && h('p', { class: 'muted small product-more' }, prose(`${number(left)} more: \`squiggle product ${command}\``));
 }
 
-/** @param {Screens} result */
+/** @param {Operations['product screens']['result']} result */
 export function screensView({ screens, omitted }) {
   if (!screens.length) return emptyState({ title: 'No screen was seen', body: 'Screens are the routes of the app’s router.', command: 'squiggle doctor' });
   const rows = screens.map((screen) => ({ name: screen.name, value: screen.count, note: `${number(screen.count)} · ${duration(screen.medianMs)}` }));

@@ -44,7 +44,7 @@ export function mount(root, visit) {
         h(
           'div',
           { class: 'columns product-columns' },
-          ui.panel({ title: 'Sessions by day', about: overview.timezone }, daysChart(overview.days)),
+          ui.panel({ title: 'Sessions by day', about: `In ${overview.timezone} time` }, daysChart(overview.days)),
           retentionPanel(population, visit),
           loaded('Screens', 'Views, and the median stay', async () => screensView(await call('product screens', { ...population, limit: 10 }, { signal }))),
           loaded('Friction', 'Where people struggle', async () => frictionView(await call('product friction', { ...population, limit: 4 }, { signal }))),
