@@ -1,5 +1,6 @@
 """Answers a shell's request to complete a word. Someone is waiting at the prompt, so it loads little."""
 
+import os
 import re
 import shlex
 from collections.abc import Callable
@@ -120,14 +121,14 @@ def _flows(given: dict[str, str]) -> list[str]:
     from squiggle.project.app import load_project
 
     folder = load_project(Path.cwd(), given.get("appDir"), given.get("profile")).flows_dir
-    return [str(path.relative_to(folder).with_suffix("")) for path in flow_files(folder)]
+    return [str(path).removeprefix(f"{folder}/").rpartition(".")[0] for path in flow_files(folder)]
 
 
 def _recordings(given: dict[str, str]) -> list[str]:
     from squiggle.project.app import PROJECT_DIR, find_root
 
     folder = find_root(Path.cwd(), given.get("appDir")) / PROJECT_DIR / "recordings"
-    return [path.stem for path in folder.glob("[!.]*.sqrec")]
+    return [name.removesuffix(".sqrec") for name in os.listdir(folder) if name.endswith(".sqrec")]  # noqa: PTH208
 
 
 # The names that a parameter takes, by its own name or by "command/name".

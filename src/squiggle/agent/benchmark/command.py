@@ -23,7 +23,10 @@ _CENSUS_SECONDS = 0.25
 # What a shell exits with when it cannot run a command at all.
 _NOT_RUNNABLE = (126, 127)
 # An MCP client passes few variables on to its servers.
-_SERVER_NEEDS = ("PATH", "HOME", "PYTHONPATH", "XDG_CACHE_HOME", "SQUIGGLE_METRO_URL", "DO_NOT_TRACK")
+_SERVER_NEEDS = (
+    *("PATH", "HOME", "PYTHONPATH", "XDG_CACHE_HOME", "SQUIGGLE_METRO_URL"),
+    *("DO_NOT_TRACK", "SQUIGGLE_TELEMETRY", "SQUIGGLE_LICENSE_TOKEN"),
+)
 _SETTING = re.compile(r"""(?<!\S)(?:([\w-]+)=|(--[\w-]+)\s+(?!-))("[^"]*"|'[^']*'|\S+)""")
 
 

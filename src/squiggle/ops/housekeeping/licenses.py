@@ -2,6 +2,8 @@
 
 import re
 from contextlib import suppress
+from email import message_from_string
+from email.message import Message
 from importlib.metadata import Distribution, PackageNotFoundError, distribution
 
 from packaging.requirements import Requirement
@@ -28,8 +30,8 @@ def licenses(_context: Context, given: Licenses) -> Dependencies:
     return Dependencies(packages=[_described(name, found[name], with_text) for name in sorted(found)])
 
 
-def _installed_dependencies() -> dict[str, Distribution]:
-    found: dict[str, Distribution] = {}
+def _installed_dependencies() -> dict[str, Message]:
+    found: dict[str, Message] = {}
     seen: set[tuple[str, str]] = set()
     pending = [(DISTRIBUTION, ""), (DISTRIBUTION, EXTRA)]
     while pending:
@@ -38,9 +40,12 @@ def _installed_dependencies() -> dict[str, Distribution]:
             continue
         seen.add(wanted)
         with suppress(PackageNotFoundError):
-            found[name] = distribution(name)
+            if name not in found:
+                found[name] = _headers(distribution(name))
             # Most lines are for other extras, and parsing them would take most of the time.
-            lines = (line for line in found[name].requires or () if extra or "extra ==" not in line)
+            lines = (
+                line for line in found[name].get_all("Requires-Dist", []) if extra or "extra ==" not in line
+            )
             for needed in map(Requirement, lines):
                 if needed.marker is None or needed.marker.evaluate({"extra": extra}):
                     pending += [(canonicalize_name(needed.name), each) for each in ("", *needed.extras)]
@@ -48,21 +53,25 @@ def _installed_dependencies() -> dict[str, Distribution]:
     return found
 
 
-def _described(name: str, package: Distribution, with_text: bool) -> Dependency:
-    metadata = package.metadata.json
+def _headers(package: Distribution) -> Message:
+    """Not `package.metadata`, which parses the whole README too."""
+    return message_from_string((package.read_text("METADATA") or "").partition("\n\n")[0])
+
+
+def _described(name: str, metadata: Message, with_text: bool) -> Dependency:
     classified = [
-        each.rpartition(" :: ")[2] for each in metadata.get("classifier", ()) if "License ::" in each
+        each.rpartition(" :: ")[2] for each in metadata.get_all("Classifier", []) if "License ::" in each
     ]
     # The old field holds either a name or the whole text.
     written = str(metadata.get("license", "")).strip()
     named = written if "\n" not in written and written != "UNKNOWN" else ""
     text = None
     if with_text:
-        files = sorted(each for each in package.files or () if _LICENSE_FILE.search(str(each)))
+        files = sorted(each for each in distribution(name).files or () if _LICENSE_FILE.search(str(each)))
         text = "\n".join(each.read_binary().decode(errors="replace") for each in files) or written or None
     return Dependency(
         name=name,
         version=str(metadata["version"]),
-        license=str(metadata.get("license_expression") or named or "; ".join(classified)) or None,
+        license=str(metadata.get("License-Expression") or named or "; ".join(classified)) or None,
         text=text,
     )
