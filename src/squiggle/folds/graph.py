@@ -49,14 +49,13 @@ class Graph:
 
     def walk(self, top: Node | None = None) -> Iterator[Node]:
         """The active nodes below `top`, in tree order."""
-        stack = self.children(top or self.nodes[ROOT])[::-1]
-        for _ in range(len(self.nodes)):
-            if not stack:
-                return
-            node = stack.pop()
-            if not node.inactive:
+        nodes, left = self.nodes, len(self.nodes)
+        stack = list((top or nodes[ROOT]).children[::-1])
+        while stack and left:
+            if (node := nodes.get(stack.pop())) and not node.inactive:
+                left -= 1
                 yield node
-                stack += self.children(node)[::-1]
+                stack += node.children[::-1]
 
     def digest(self) -> int:
         """The sum that the SDK takes over React's own tree."""

@@ -1,10 +1,13 @@
 """The screen as a compact tree, with the best selector for each control."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from squiggle.flow.format import format_selector
+from squiggle.folds.graph import Graph
 from squiggle.match import selectors
 from squiggle.match.controls import control_of, is_control
 from squiggle.match.describe import kind_of, words_of
@@ -69,6 +72,7 @@ def listed(sight: Sight) -> tuple[list[tuple[Node, ScreenItem]], int]:
     depths = {ROOT: 0}
     # Texts that their control, or the Text around them, already shows.
     spoken: set[int] = set()
+    ids = Counter(node.test_id for node in graph.nodes.values())
     for node in graph.walk():
         depth = depths[node.id] = depths[graph.parents[node.id]]
         readable = node.text is not None and node.id not in spoken and bool(as_read(node.text))
@@ -76,21 +80,45 @@ def listed(sight: Sight) -> tuple[list[tuple[Node, ScreenItem]], int]:
             is_control(node) or readable or node.scrolls or node.test_id or node.label or node.role == "alert"
         ):
             continue
-        if node.text is not None or _is_leaf_control(node, sight):
-            spoken.update(each.id for each in graph.walk(node))
+        spoken.update(_spoken_for(node, graph) or ())
         if measured and not sight.sees(node):
             out_of_view += is_control(node) or readable
         elif is_control(node) or node.id not in spoken:
-            items.append((node, _item(node, depth, sight, measured)))
+            items.append((node, _item(node, depth, sight, _selector(node, sight, ids, measured=measured))))
             depths[node.id] += 1
     return items, out_of_view
+
+
+def _spoken_for(node: Node, graph: Graph) -> list[int] | None:
+    """What is inside a Text, or inside a control that holds no other."""
+    if not node.children or (node.text is None and not node.pressable):
+        return None
+    inside = []
+    for each in graph.walk(node):
+        if node.text is None and is_control(each):
+            return None
+        inside.append(each.id)
+    return inside
+
+
+def _selector(node: Node, sight: Sight, ids: Counter[str | None], *, measured: bool) -> str | None:
+    has_own_id = node.test_id and ids[node.test_id] == 1 and not is_masked(node.test_id)
+    if measured and (is_control(node) or node.scrolls) and not has_own_id:
+        best = best_selector(node, sight)
+        return format_selector(best) if best else None
+    return _by_id(node.test_id) if node.test_id else None
+
+
+@lru_cache(maxsize=2048)
+def _by_id(test_id: str) -> str:
+    return format_selector(Selector(id=test_id))
 
 
 def _is_leaf_control(node: Node, sight: Sight) -> bool:
     return node.pressable and not any(is_control(each) for each in sight.graph.walk(node))
 
 
-def _item(node: Node, depth: int, sight: Sight, measured: bool) -> ScreenItem:
+def _item(node: Node, depth: int, sight: Sight, selector: str | None) -> ScreenItem:
     words = (
         words_of(node, sight.graph, 12)
         if _is_leaf_control(node, sight)
@@ -105,15 +133,12 @@ def _item(node: Node, depth: int, sight: Sight, measured: bool) -> ScreenItem:
         "selected": node.selected,
         "focused": node.focused and node.input,
     }
-    selector = Selector(id=node.test_id) if node.test_id else None
-    if measured and (is_control(node) or node.scrolls):
-        selector = best_selector(node, sight)
     return ScreenItem(
         depth=depth,
         kind=kind_of(node),
         text=as_read(words) if words else None,
         value=node.value or None,
         states=[name for name, on in flags.items() if on],
-        selector=format_selector(selector) if selector else None,
+        selector=selector,
         source=node.source,
     )
