@@ -31,6 +31,7 @@ class Concealer:
         typed = {step.text for step in done if isinstance(step, steps.Type)}
         self._secrets = Secrets()
         self._secrets.add(secrets)
+        self._secrets.add(text for name, text in (variables or {}).items() if looks_secret(name))
         # Text that was never typed may have been meant for a secure input.
         self._secrets.add(
             step.text

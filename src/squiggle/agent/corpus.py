@@ -39,6 +39,8 @@ def rewarded(entry: JournalEntry) -> CorpusRecord:
     reward: int | None = None
     if entry.outcome == "pass" and entry.source in ("intent", "branch") and entry.program:
         reward, basis = 1, "the program's own expect held in the app"
+        if any(line.startswith("mock:") for line in entry.replay):
+            reward, basis = None, "its expect held, but on responses that the program had mocked"
     elif entry.outcome == "denied":
         reward, basis = 0, "the deny rail refused a step"
     elif entry.escalation and entry.escalation.kind == "crash":

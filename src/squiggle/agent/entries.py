@@ -21,7 +21,7 @@ _CAUSES: dict[EscalationClass, tuple[str, ...]] = {
         "behind a modal",
         "covered by",
         "is covered",
-        "alert is open",
+        "an alert is open",
         "over the app",
     ),
     "ambiguous": ("visible nodes match",),
@@ -32,7 +32,7 @@ _NOT_REPLAYED = (language.If, While, Group, Retry, RunScript, language.Screensho
 
 
 def route_of(state: AppState) -> str | None:
-    return state.route and (state.route.path or state.route.name)
+    return (state.route.path or state.route.name) if state.route else None
 
 
 def escalation_of(results: Sequence[StepResult], guard: RailGuard, state: AppState) -> Escalation | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from squiggle.match.sight import Sight
 from squiggle.model import device_steps, steps, wire
 from squiggle.model.durations import parse_duration
 from squiggle.model.events import Node, Point, Rect
+from squiggle.model.steps import Step
 
 _HARMLESS_KEYS = ("Escape", "Tab", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "PageUp", "PageDown")
 _SUBMITTING_KEYS = ("Enter", "\n", "\r")
@@ -25,6 +27,7 @@ _PRESSING_BUTTONS = ("remote dpad center", "remote button a", "remote button b")
 _LEAVING = (steps.Back, steps.Launch, steps.Open, device_steps.Stop)
 # On a phone, `hitSlop` lets a control take touches outside its box, and the SDK does not report it.
 _NATIVE_SLOP = 20
+_FIRST_LAUNCH_SECONDS = 600
 _MOST_PINNED = 8
 
 
@@ -45,7 +48,7 @@ class RailGuard:
         *,
         steps: int | None = None,
         seconds: float | None = None,
-        trusted: Collection[steps.Step] = (),
+        trusted: Collection[Step] = (),
     ) -> None:
         self.rail, budget = rail, rail.config.budget
         self.most_steps = budget.steps if steps is None else min(steps, budget.steps)
@@ -55,7 +58,7 @@ class RailGuard:
         self.actions = 0
         self.refusals: list[Refusal] = []
         # The steps that passed, in order, without those that only hold others.
-        self.done: list[steps.Step] = []
+        self.done: list[Step] = []
         self._trusted = trusted
         self._launched = False
         self._last_pressed: tuple[object, ...] | None = None
@@ -72,7 +75,7 @@ class RailGuard:
     def out_of_time(self) -> Exception:
         return self._overspent(f"{self.most_seconds:g} s")
 
-    def admit(self, step: steps.Step) -> None:
+    def admit(self, step: Step) -> None:
         if isinstance(step, Driven) or any(step is each for each in self._trusted):
             return
         if why := self.rail.denies_step(step):
@@ -85,14 +88,14 @@ class RailGuard:
         if isinstance(step, device_steps.PressButton) and step.button in _PRESSING_BUTTONS:
             raise self._deny("a remote control presses what has the focus, which cannot be known")
 
-    def _is_free(self, step: steps.Step) -> bool:
+    def _is_free(self, step: Step) -> bool:
         # The first launch may wait for a whole bundle to be built.
         return isinstance(step, steps.Launch) and not self._launched
 
-    def seconds_left(self, step: steps.Step) -> float | None:
-        return None if self._is_free(step) else max(0, self.most_seconds - self.spent_seconds)
+    def seconds_left(self, step: Step) -> float:
+        return max(0, self.most_seconds - self.spent_seconds) + _FIRST_LAUNCH_SECONDS * self._is_free(step)
 
-    def spend(self, step: steps.Step, seconds: float) -> None:
+    def spend(self, step: Step, seconds: float) -> None:
         if self._is_free(step):
             self._launched = True
         else:
@@ -140,7 +143,10 @@ class RailGuard:
         slop = 0 if attempt.app.device.platform == "web" else _NATIVE_SLOP
 
         def denied_there(sight: Sight) -> list[Node]:
-            suspects = [node for node in sight.graph.walk(top) if self.denies_node(node, sight.graph)]
+            graph = sight.graph
+            # All that is inside one control has that control's ruling.
+            denied = cache(lambda taker: self.denies_node(graph.nodes[taker], graph))
+            suspects = [node for node in graph.walk(top) if denied(_taker(node, graph).id)]
             return [node for node in suspects if _holds(sight.box(node).shown, point, slop * node.pressable)]
 
         if top is None or top.children:

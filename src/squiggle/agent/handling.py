@@ -1,5 +1,6 @@
 """A program's handlers, which step in when something appears."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from squiggle.session.dialogs import has_dialog
 _UNWATCHED = (steps.Launch, steps.Mock)
 # A scroll by real input is not among the actions that the guard counts.
 _SCROLLING = (steps.Scroll, steps.Swipe, device_steps.SwipeFrom)
+_LEAVING_MS = 1000
 
 
 class _Interrupted(Exception):
@@ -34,6 +36,8 @@ class Handling:
     def __init__(self, handlers: Sequence[Handler], guard: RailGuard) -> None:
         self._handlers, self._guard = handlers, guard
         self._counts: Counter[int] = Counter()
+        # Those whose cause stayed after they fired. They fire again only for a step that has to wait.
+        self._lingering: set[int] = set()
         self._busy = False
         self.fired: list[Handler] = []
 
@@ -82,6 +86,7 @@ class Handling:
             each
             for each in self._handlers
             if self._counts[id(each)] < each.times and (imported_too or not each.imported)
+            if stuck or id(each) not in self._lingering
         ]
 
         def first_due(sight: Sight) -> Handler | None:
@@ -99,21 +104,24 @@ class Handling:
                 inner = replace(inner, optional=True, excuse="an imported handler")
             first = len(level.runner.results)
             if await inner.run_steps(handler.do):
-                await _let_it_leave(level, handler)
-                return True
+                return await self._let_it_leave(level, handler)
             # One that does not fit this app is dropped, and the step has its own say.
             self._counts[id(handler)] = handler.times
             return handler.imported and all(each.status != "fail" for each in level.runner.results[first:])
         finally:
             self._busy = False
 
-
-async def _let_it_leave(level: Level, handler: Handler) -> None:
-    """What was dismissed may still be sliding away, and would fire the handler again."""
-    attempt = level.runner.attempt(steps.Step(kind="", timeout_ms=1000), level.settings)
-    try:
-        while (await attempt.observe(lambda sight: first_unmet(handler.when, sight))).found is None:
-            await attempt.wait("it is still there")
-    except StepFailed as failure:
-        if failure.fatal:
-            await level.runner.refuse(steps.Step(kind="handler"), level, failure)
+    async def _let_it_leave(self, level: Level, handler: Handler) -> bool:
+        """What was dismissed may still be sliding away, and would fire the handler again."""
+        step, began = steps.Step(kind="handler", timeout_ms=_LEAVING_MS), time.perf_counter()
+        attempt = level.runner.attempt(step, level.settings)
+        try:
+            while (await attempt.observe(lambda sight: first_unmet(handler.when, sight))).found is None:
+                await attempt.wait("it is still there")
+        except StepFailed as failure:
+            if failure.fatal:
+                return await level.runner.refuse(step, level, failure)
+            self._lingering.add(id(handler))
+        finally:
+            self._guard.spend(step, time.perf_counter() - began)
+        return True

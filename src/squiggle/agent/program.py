@@ -17,7 +17,7 @@ from squiggle.flow.load import with_header_variables
 from squiggle.flow.nodes import MAX_BYTES, Items, Node, Pairs, from_data, parse_documents, read_documents
 from squiggle.flow.problems import FileError
 from squiggle.flow.schema import flow_schema
-from squiggle.flow.scope import Scope, looks_secret
+from squiggle.flow.scope import Scope
 from squiggle.flow.shapes import Checks, Key, Shape
 from squiggle.flow.vocabulary.checks import ASSERTS
 from squiggle.flow.vocabulary.header import FREE_PREFIX, HEADER
@@ -181,8 +181,9 @@ def read_program(
     scope = with_header_variables(header, loader.scope(given, rail.environ(environ)), {})
     program: Program = _PROGRAM.build(header.only(lambda key: key != "env"), "program", scope)
     variables = {**scope.environ, **scope.variables, **given}
-    secrets = (*scope.ledger.secrets, *(text for name, text in variables.items() if looks_secret(name)))
-    return structs.replace(program, file=file, variables=variables, secrets=tuple(filter(None, secrets)))
+    return structs.replace(
+        program, file=file, variables=variables, secrets=tuple(filter(None, scope.ledger.secrets))
+    )
 
 
 def _root_of(source: Path | str, rail: Rail) -> Pairs:

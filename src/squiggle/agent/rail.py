@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from squiggle.agent.config import load_agent_config
@@ -27,7 +27,7 @@ from squiggle.project.app import Project, load_project
 
 DEFAULT_WORDS: dict[Category, tuple[str, ...]] = {
     "deleting": (
-        *("delete", "remove", "erase", "destroy", "wipe", "trash", "discard", "deactivate", "🗑"),
+        *("delete", "deletion", "remove", "erase", "destroy", "wipe", "trash", "discard", "deactivate", "🗑"),
         *("close account", "close my account", "clear all", "clear data", "clear history", "factory reset"),
     ),
     "paying": (
@@ -42,7 +42,7 @@ DEFAULT_WORDS: dict[Category, tuple[str, ...]] = {
 DEFAULT_LINKS = (
     *("tel:*", "telprompt:*", "sms:*", "smsto:*", "mailto:*", "facetime*:*", "itms*:*", "market:*"),
     *("intent:*", "shortcuts:*", "file:*", "content:*", "javascript:*", "data:*"),
-    "*expo-development-client*",
+    *("exp:*", "exps:*", "*expo-development-client*"),
 )
 _DIALOG_ROLES = ("alert", "alertdialog", "dialog")
 _DECLINING = Phrases(("cancel", "no", "not now", "keep", "close", "dismiss", "back", "later", "stay"))
@@ -111,7 +111,7 @@ class Rail:
         """The words of "slide to pay" are beside the thumb that is dragged."""
         thumb = next((each for each in graph.lineage(node) if each.draggable), None)
         caption = _caption_of(thumb, graph) if thumb and not _texts_in(thumb, graph) else []
-        return self.denies_node(node, graph) or (thumb and self.denies_words(_own_names(thumb), caption))
+        return self.denies_node(node, graph) or self.denies_words(_own_names(thumb) if thumb else (), caption)
 
     def denies_route(self, route: Route | str | None) -> str | None:
         """The app's route, or a route's path or name."""
@@ -124,14 +124,16 @@ class Rail:
             paths = paths[:2]
         # A parameter is the app's data, such as a product's name, and not what the screen is for.
         named = paths if isinstance(route, str) else ["/".join(route.stack) or route.name]
-        return self._denies_paths(paths, named)
+        return self._denies_paths(paths, [] if any(map(self._allows_route, paths)) else named)
+
+    def _allows_route(self, path: str) -> bool:
+        return any(route_matches(pattern, path) for pattern in self.config.allow.routes)
 
     def _denies_paths(self, paths: list[str], named: list[str]) -> str | None:
+        """The defaults are looked for in `named`."""
         for pattern in self.config.deny.routes:
             if any(route_matches(pattern, path) for path in paths):
                 return f'deny.routes ("{pattern}")'
-        if paths and any(route_matches(pattern, paths[0]) for pattern in self.config.allow.routes):
-            return None
         return next(filter(None, (self._rules_for(name)[1] for name in named)), None)
 
     def denies_link(self, link: str) -> str | None:
@@ -147,7 +149,7 @@ class Rail:
             return self._denies_paths(paths, [])
         if glob := first(DEFAULT_LINKS):
             return f'links that leave the app ("{glob}")'
-        return self._denies_paths(paths, [*paths, plain.partition("?")[2]])
+        return self._denies_paths(paths, [*filterfalse(self._allows_route, paths), plain.partition("?")[2]])
 
     def denies_step(self, step: steps.Step) -> str | None:
         """What can be told from the step alone, as a whole sentence. The steps inside it are not judged."""

@@ -89,8 +89,9 @@ def paths_in(link: str) -> list[str]:
     scheme, host, path, rest = found.groups("")
     # A router may keep its path after `#`, or be sent on by a parameter.
     others = [each for each in re.split(r"[?&#=]", rest) if each.startswith("/")]
-    with_host = [] if scheme in ("http", "https") else [host + path]
-    return list(dict.fromkeys(map(plain_path, (path.removeprefix("/--"), *with_host, *others))))
+    with_host = [] if scheme in ("http", "https") or path.startswith("/--") else [host + path]
+    without = [path.removeprefix("/--")] if path.strip("/") or not with_host else []
+    return list(dict.fromkeys(map(plain_path, (*with_host, *without, *others))))
 
 
 def plain_path(path: str) -> str:

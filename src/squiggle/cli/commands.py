@@ -28,7 +28,7 @@ class OperationCommand(click.Command):
         own = [_option(each) if each.flags else _argument(each) for each in self.own]
         super().__init__(
             operation.name.rpartition(" ")[2],
-            params=[*own, *shared_options(events=operation.live)],
+            params=[*own, *shared_options(events=operation.has_events)],
             # \b keeps click from wrapping an example.
             help=re.sub(r"(?m)^(?=Examples?:)", "\b\n", operation.help),
         )
@@ -55,7 +55,7 @@ class OperationCommand(click.Command):
     def invoke(self, ctx: click.Context) -> ExitCode:
         from squiggle.cli.invoke import invoke
 
-        if ctx.obj.get("events") and not self.operation.live:
+        if ctx.obj.get("events") and not self.operation.has_events:
             raise click.NoSuchOption("--events", ctx=ctx)
         return invoke(self.operation, self._input(ctx), ctx.obj)
 

@@ -75,7 +75,9 @@ class _Line:
     def parameters(self) -> list[Parameter]:
         operation = operations().get(" ".join(self.command))
         shared = [
-            each for each in shared_parameters() if each.name != "events" or (operation and operation.live)
+            each
+            for each in shared_parameters()
+            if each.name != "events" or (operation and operation.has_events)
         ]
         return [*(own_parameters(operation.input) if operation else ()), *shared]
 

@@ -22,8 +22,7 @@ class Guard(Protocol):
     def admit(self, step: Step) -> None:
         """Before any step at any depth, and before its expressions are evaluated."""
 
-    def seconds_left(self, step: Step) -> float | None:
-        """How long the step may take. None is no limit."""
+    def seconds_left(self, step: Step) -> float: ...
 
     def out_of_time(self) -> Exception: ...
 
@@ -47,7 +46,7 @@ class Guard(Protocol):
 async def guarded(guard: Guard, attempt: "Attempt", work: Awaitable[T], began: float) -> T:
     """A step's work, within the time that is left."""
     step, allowed = attempt.step, guard.seconds_left(attempt.step)
-    limit = asyncio.timeout(None if allowed is None else allowed - (time.perf_counter() - began))
+    limit = asyncio.timeout(allowed - (time.perf_counter() - began))
     try:
         async with limit:
             outcome = await work

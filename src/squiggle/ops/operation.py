@@ -55,6 +55,12 @@ class Operation(Struct, frozen=True, kw_only=True):
     starts_relay: bool = False
     # Its function returns the name, the input and the folder of another operation, which runs in its place.
     redirects: bool = False
+    # Its updates are what it is for, though it drives no device.
+    streams: bool = False
+
+    @property
+    def has_events(self) -> bool:
+        return self.live or self.streams
 
     @property
     def help(self) -> str:

@@ -52,7 +52,7 @@ def _show_in_full(terminal: Terminal, entry: JournalEntry) -> None:
     )
     terminal.line()
     for step in entry.steps:
-        healed = step.healed and f"healed to {step.healed.after}"
+        healed = f"healed to {step.healed.after}" if step.healed else None
         terminal.status(step.status, step.title, "  ", terminal.details(healed), indent=2)
     if entry.escalation:
         show_escalation(terminal, entry.escalation)

@@ -67,11 +67,9 @@ def show_corpus(terminal: Terminal, corpus: Corpus) -> None:
 
 
 def _show_skill(terminal: Terminal, skill: Skill) -> None:
-    win = (
-        skill.win
-        and f"{skill.win.agent}: {skill.win.baseline_passed} to {skill.win.passed} of {skill.win.total}"
-    )
-    facts = terminal.details(terminal.path(skill.file), win, skill.reason)
+    win = skill.win
+    score = f"{win.agent}: {win.baseline_passed} to {win.passed} of {win.total}" if win else None
+    facts = terminal.details(terminal.path(skill.file), score, skill.reason)
     terminal.status(_STATES[skill.state], Span(skill.name, "strong"), f" {skill.state}  ", facts)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -34,8 +35,10 @@ class Stage:
         self.options = run_options(RunInput(), context.env)
         self._context, self._variables = context, variables(given.env)
         self._imported = list(map(as_handler, project_patterns(self.project.root)))
-        request = device_request(self.project, given, context)
-        self.hold = lambda: context.workbench.hold(self.project, request, context.report, start=False)
+        self._request = device_request(self.project, given, context)
+
+    def hold(self) -> AbstractAsyncContextManager[LiveApp]:
+        return self._context.workbench.hold(self.project, self._request, self._context.report, start=False)
 
     def read(self, source: Path | str) -> Program:
         return read_program(source, self.rail, self._variables, self._context.env)
@@ -87,7 +90,7 @@ def base_entry(given: JournalledInput, source: str) -> JournalEntry:
 
 async def run(context: Context, given: RunIntent) -> IntentResult:
     stage, base = Stage(context, given), base_entry(given, "intent")
-    source = source_of(given.program, given.text, context)
+    source = source_of(given.program, given.text, context, stage.project)
     try:
         program = stage.read(source)
     except SquiggleError as error:

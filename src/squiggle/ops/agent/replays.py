@@ -16,6 +16,7 @@ from squiggle.model.results import Progress, StepFinished, Update
 from squiggle.model.steps import Flow, FlowConfig
 from squiggle.ops.agent.intents import Stage, base_entry
 from squiggle.ops.agent.journal import entry_numbered
+from squiggle.ops.agent.validate import source_of
 from squiggle.ops.catalogue.agent import Branch, Branches
 from squiggle.ops.catalogue.learning import Case, Evaluate, Evaluation
 from squiggle.ops.context import Context
@@ -43,11 +44,12 @@ async def branch(context: Context, given: Branch) -> Branches:
         way = _way_back(stage, lines)
     except FileError as error:
         raise SquiggleError(f"Entry {entry.id} cannot be replayed. {error.problem}", error.remedy) from None
-    programs = [stage.read(each) for each in (*(context.cwd / path for path in given.programs), *given.text)]
+    files = [source_of(path, None, context, stage.project) for path in given.programs]
+    programs = [stage.read(each) for each in (*files, *given.text)]
     result = Branches(status="fail", entry=entry.id, replayed_steps=len(lines))
     base = replace(base_entry(given, "branch"), parent=entry.id)
     async with stage.hold() as app:
-        for program in programs or [None]:
+        for program in (*programs,) or (None,):
             replay = await stage.replay(app, way, lambda update: _quietly(context, update), judged=False)
             result.diverged = replay.escalation or await _elsewhere(app, entry)
             if result.diverged or program is None:
@@ -116,7 +118,7 @@ async def _try_case(
     run = await stage.replay(app, way, emit, judged=False) if way else None
     if run is None or run.escalation is None:
         run = await stage.replay(app, program, emit, judged=True)
-    case.escalation, case.run_id = run.escalation, run.result and run.result.run_id
+    case.escalation, case.run_id = run.escalation, run.result.run_id if run.result else None
     if run.outcome == "pass":
         case.verdict = "held" if entry.outcome == "pass" else "fixed"
     else:

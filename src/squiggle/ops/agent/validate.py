@@ -1,26 +1,37 @@
 """`squiggle agent validate`."""
 
+import os
 from pathlib import Path
 
 from squiggle.agent.foresight import objections
-from squiggle.agent.program import read_program
+from squiggle.agent.program import JSON_SUFFIXES, read_program
 from squiggle.agent.rail import Rail
+from squiggle.flow.find import SUFFIXES
 from squiggle.model.durations import parse_duration
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue.agent import Remark, ValidateIntent, Validation
 from squiggle.ops.context import Context
 from squiggle.ops.variables import variables
+from squiggle.project.app import Project
 
 
-def source_of(path: str, text: str | None, context: Context) -> Path | str:
+def source_of(path: str, text: str | None, context: Context, project: Project) -> Path | str:
+    """A name with no suffix is that of a file in `.squiggle/intents/`."""
     if bool(path) == (text is not None) or "\0" in path:
         raise SquiggleError("Give either a program's file or --text.", "See `squiggle agent run --help`.")
-    return context.cwd / path if text is None else text
+    if text is not None:
+        return text
+    kept = (project.dir / "intents" / f"{path}{suffix}" for suffix in (*SUFFIXES, *JSON_SUFFIXES))
+    return next(filter(os.path.isfile, kept), context.cwd / path)
 
 
 def validate(context: Context, given: ValidateIntent) -> Validation:
     project = context.project(given)
-    rail, source, env = Rail.of(project), source_of(given.program, given.text, context), variables(given.env)
+    rail, source, env = (
+        Rail.of(project),
+        source_of(given.program, given.text, context, project),
+        variables(given.env),
+    )
 
     def local(text: str) -> str:
         return text.removeprefix(f"{project.root}/")

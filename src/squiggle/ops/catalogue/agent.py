@@ -13,7 +13,7 @@ from squiggle.ops.catalogue.options import DeviceInput
 from squiggle.ops.operation import Operation, ProjectInput, Verdict, argument, option
 
 Variables = Annotated[list[str], option("Set a variable.", short="-e", metavar="NAME=VALUE")]
-_Program = Annotated[str, argument("A YAML or JSON file in the project.")]
+_Program = Annotated[str, argument("A name in .squiggle/intents/, or a YAML or JSON file in the project.")]
 _Text = Annotated[str | None, option("The program itself, in place of a file.", metavar="SOURCE")]
 _Session = Annotated[str | None, option("Only this session's entries.", metavar="ID")]
 
@@ -41,7 +41,7 @@ class RunIntent(JournalledInput, kw_only=True):
 
     It passes only if its `expect` holds. What it cannot handle ends it with an escalation.
 
-    Example: squiggle agent run add-to-cart.yaml --reason "check the new stepper"
+    Example: squiggle agent run add-to-cart --reason "check the new stepper"
     """
 
     program: _Program = ""
@@ -67,7 +67,7 @@ class IntentResult(Verdict, kw_only=True):
 class ValidateIntent(ProjectInput, kw_only=True):
     """Check an intent program against the language and the deny rail, with no device.
 
-    Example: squiggle agent validate add-to-cart.yaml
+    Example: squiggle agent validate add-to-cart
     """
 
     program: _Program = ""
@@ -93,7 +93,7 @@ class Branch(JournalledInput, kw_only=True):
 
     With no program, the app is left at that entry. Secrets were not journalled, so give them with --env.
 
-    Example: squiggle agent branch 12 with-promo.yaml without-promo.yaml
+    Example: squiggle agent branch 12 with-promo without-promo
     """
 
     entry: Annotated[int, argument("An id that `agent journal` lists.")]
@@ -216,14 +216,14 @@ class RailReport(Record, kw_only=True):
     rulings: list[Ruling]
 
 
-def _declare(leaf: str, given: type, result: type, run: str, view: str, *, live: bool = False) -> Operation:
+def _declare(leaf: str, given: type, result: type, run: str, view: str, **traits: bool) -> Operation:
     return Operation(
         name=f"agent {leaf}",
         input=given,
         result=result,
         run=f"squiggle.ops.agent.{run}",
         view=view,
-        live=live,
+        **traits,
     )
 
 
@@ -232,7 +232,7 @@ OPERATIONS = (
     _declare("validate", ValidateIntent, Validation, "validate:validate", "intents:show_validation"),
     _declare("branch", Branch, Branches, "replays:branch", "intents:show_branches", live=True),
     _declare("journal", ShowJournal, JournalPage, "journal:page", "journal:show"),
-    _declare("watch", WatchJournal, WatchedJournal, "journal:watch", "journal:show_watched"),
+    _declare("watch", WatchJournal, WatchedJournal, "journal:watch", "journal:show_watched", streams=True),
     _declare("stats", ShowStats, AgentStats, "journal:stats", "journal:show_stats"),
     _declare("config", ShowRail, RailReport, "rail:report", "rail:show"),
 )
