@@ -27,7 +27,12 @@ function named({ name, unit, source }) {
   return h(
     'div',
     { class: 'rec-component' },
-    h('span', null, h('strong', null, literal(name)), h('span', { class: 'muted rec-after' }, { ms: 'mean time', count: '' }[/** @type {'ms'} */ (unit)] ?? unit)),
+    h(
+      'span',
+      null,
+      h('strong', null, literal(name)),
+      h('span', { class: 'muted rec-after' }, { ms: 'mean time', count: '' }[/** @type {'ms'} */ (unit)] ?? unit),
+    ),
     source && h('span', { class: 'mono muted', title: literal(source) }, shortSource(source)),
   );
 }
@@ -42,10 +47,16 @@ function differences(title, rows) {
     { label: 'Name', cell: named },
     { label: 'That run', cell: (row) => amount(row.before, row.unit), numeric: true },
     { label: 'This run', cell: (row) => amount(row.after, row.unit), numeric: true },
-    { label: 'Change', cell: (row) => badge(`${row.delta > 0 ? '+' : '−'}${amount(Math.abs(row.delta), row.unit)}`, row.delta > 0 ? 'warn' : 'plain'), numeric: true },
+    {
+      label: 'Change',
+      cell: (row) =>
+        badge(`${row.delta > 0 ? '+' : '−'}${amount(Math.abs(row.delta), row.unit)}`, row.delta > 0 ? 'warn' : 'plain'),
+      numeric: true,
+    },
     { label: rows.some((row) => row.why.length) ? 'Why' : '', cell: why },
   ];
-  const about = count(rows.length, 'change') + (rows.length > MOST_ROWS ? `, of which the largest ${MOST_ROWS} are listed` : '');
+  const about =
+    count(rows.length, 'change') + (rows.length > MOST_ROWS ? `, of which the largest ${MOST_ROWS} are listed` : '');
   return panel({ title, about, flush: true, class: 'rec-differences' }, table(columns, rows.slice(0, MOST_ROWS)));
 }
 
@@ -56,11 +67,18 @@ function outliers(rows, runs) {
     { label: 'Kind', cell: (row) => SECTIONS[row.category] },
     { label: 'Name', cell: named },
     { label: 'This run', cell: (row) => badge(amount(row.value, row.unit), 'bad'), numeric: true },
-    { label: 'The others', cell: (row) => [...new Set([row.min, row.max])].map((each) => amount(each, row.unit)).join(' to '), numeric: true },
+    {
+      label: 'The others',
+      cell: (row) => [...new Set([row.min, row.max])].map((each) => amount(each, row.unit)).join(' to '),
+      numeric: true,
+    },
     { label: 'Median', cell: (row) => amount(row.median, row.unit), numeric: true },
     { label: 'Why', cell: why },
   ];
-  return panel({ title: 'Outside every run', about: `against ${count(runs, 'run')}`, flush: true }, table(columns, rows));
+  return panel(
+    { title: 'Outside every run', about: `against ${count(runs, 'run')}`, flush: true },
+    table(columns, rows),
+  );
 }
 
 /** @param {Compared} found */
@@ -81,6 +99,13 @@ export function comparison(found) {
       const rows = found[/** @type {keyof SECTIONS} */ (key)];
       return rows.length > 0 && differences(title, rows);
     }),
-    order && panel({ title: 'Order of routes' }, facts([['That run', path(order.before)], ['This run', path(order.after)]])),
+    order &&
+      panel(
+        { title: 'Order of routes' },
+        facts([
+          ['That run', path(order.before)],
+          ['This run', path(order.after)],
+        ]),
+      ),
   ];
 }

@@ -40,7 +40,11 @@ export function requestsTab(head) {
     return [
       time(request.start),
       h('strong', { class: 'rec-kind small' }, literal(request.method)),
-      h('span', { class: 'grow truncate' }, literal(request.url.replace(/^https?:\/\/(localhost|127\.0\.0\.1)(:\d+)?(?=\/)/, ''))),
+      h(
+        'span',
+        { class: 'grow truncate' },
+        literal(request.url.replace(/^https?:\/\/(localhost|127\.0\.0\.1)(:\d+)?(?=\/)/, '')),
+      ),
       request.mocked && badge('mocked', 'accent'),
       outcome(request),
       h('span', { class: 'rec-time muted small numeric' }, duration(request.ms)),
@@ -55,7 +59,15 @@ export function requestsTab(head) {
     list.show(requests, requests.length, index);
     if (!differs(requests, index)) return;
     const { url, error, body } = requests[index] ?? {};
-    fill(detail, url && facts([['URL', literal(url)], ['Error', error && literal(error)], ['Body', body && code(body)]]));
+    fill(
+      detail,
+      url &&
+        facts([
+          ['URL', literal(url)],
+          ['Error', error && literal(error)],
+          ['Body', body && code(body)],
+        ]),
+    );
   }
   return { element: h('div', { class: 'rec-tab' }, list.element, detail), draw };
 }
@@ -70,7 +82,9 @@ export function stateTab(head) {
       .map((value) => ({ value, place: latest(value.at, head.at) }))
       .filter(({ value, place }) => value.text[place] != null);
     const since = head.reel.steps[head.step]?.start ?? Infinity;
-    const rows = known.slice(0, MOST_VALUES).map(({ value, place }) => ({ value, place, fresh: value.at[place] >= since }));
+    const rows = known
+      .slice(0, MOST_VALUES)
+      .map(({ value, place }) => ({ value, place, fresh: value.at[place] >= since }));
     if (!differs(values, rows.map(({ value, place, fresh }) => `${value.at[place]}${fresh}`).join())) return;
     const drawn = rows.map(({ value, place, fresh }) =>
       h(
@@ -87,7 +101,9 @@ export function stateTab(head) {
         code(texts[value.text[place] ?? 0]),
       ),
     );
-    const more = known.length > rows.length && h('p', { class: 'rec-section muted' }, `${known.length - rows.length} more are not listed.`);
+    const more =
+      known.length > rows.length &&
+      h('p', { class: 'rec-section muted' }, `${known.length - rows.length} more are not listed.`);
     const body = values.length ? undefined : 'The SDK reports the stores and the query client that it is given.';
     fill(element, drawn.length ? drawn : emptyState({ title: 'No store or query is known at this time', body }), more);
   }
@@ -111,7 +127,13 @@ export function eventsTab(head) {
     ];
   };
   const list = longList('Events', row, (index) => head.seek(head.reel.moments.at[shown[index]]));
-  const search = h('input', { class: 'field grow', type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the events', oninput: () => head.redraw() });
+  const search = h('input', {
+    class: 'field grow',
+    type: 'search',
+    placeholder: 'Filter',
+    'aria-label': 'Filter the events',
+    oninput: () => head.redraw(),
+  });
   const kind = select('Kind of event', KINDS, kinds, (chosen) => {
     kinds = chosen;
     head.redraw();
@@ -124,14 +146,20 @@ export function eventsTab(head) {
     if (refiltered(moments, kinds, search.value)) {
       const words = search.value.toLowerCase();
       shown = [...moments.at.keys()].filter(
-        (place) => (!kinds || kinds.includes(moments.kind[place])) && (!words || moments.text[place].toLowerCase().includes(words)),
+        (place) =>
+          (!kinds || kinds.includes(moments.kind[place])) &&
+          (!words || moments.text[place].toLowerCase().includes(words)),
       );
       failed = new Set(moments.failed);
       [none.hidden, list.element.hidden] = [shown.length > 0, !shown.length];
     }
     const index = upTo(shown.length, (each) => moments.at[shown[each]], head.at) - 1;
     list.show(shown, shown.length, index);
-    if (moved(shown, index)) fill(detail, index >= 0 && code(moments.detail[shown[index]] ?? moments.text[shown[index]]));
+    if (moved(shown, index))
+      fill(detail, index >= 0 && code(moments.detail[shown[index]] ?? moments.text[shown[index]]));
   }
-  return { element: h('div', { class: 'rec-tab' }, h('div', { class: 'rec-bar' }, kind, search), list.element, none, detail), draw };
+  return {
+    element: h('div', { class: 'rec-tab' }, h('div', { class: 'rec-bar' }, kind, search), list.element, none, detail),
+    draw,
+  };
 }

@@ -47,7 +47,8 @@ function momentsLane(name, kinds, tone) {
       }
       for (const index of moments.failed) if (kinds.includes(moments.kind[index])) brush.tick(moments.at[index], 'bad');
     },
-    tell: ({ moments }, at, reach) => moments.text[near(moments.at, at, reach, (index) => kinds.includes(moments.kind[index]))],
+    tell: ({ moments }, at, reach) =>
+      moments.text[near(moments.at, at, reach, (index) => kinds.includes(moments.kind[index]))],
   };
 }
 
@@ -58,7 +59,8 @@ export const LANES = [
     draw(brush, { steps, moments }) {
       for (const step of steps) brush.bar(step.start, step.end, STEP_TONES[step.status] ?? 'series-6', step.title);
       for (const step of steps) if (step.status === 'fail') brush.tick(step.start, 'bad');
-      if (!steps.length) moments.at.forEach((at, index) => moments.kind[index] === 'action' && brush.tick(at, 'accent'));
+      if (!steps.length)
+        moments.at.forEach((at, index) => moments.kind[index] === 'action' && brush.tick(at, 'accent'));
     },
     tell({ steps, moments }, at, reach) {
       if (!steps.length) return moments.text[near(moments.at, at, reach, (index) => moments.kind[index] === 'action')];
@@ -69,7 +71,9 @@ export const LANES = [
   {
     name: 'Routes',
     draw(brush, { routes, duration: end }) {
-      routes.name.forEach((name, index) => name && brush.bar(routes.at[index], routes.at[index + 1] ?? end, 'series-2', name));
+      routes.name.forEach(
+        (name, index) => name && brush.bar(routes.at[index], routes.at[index + 1] ?? end, 'series-2', name),
+      );
     },
     tell: ({ routes }, at) => routes.name[latest(routes.at, at)],
   },
@@ -94,7 +98,9 @@ export const LANES = [
     },
     tell({ commits }, at, reach) {
       const index = near(commits.at, at, reach);
-      return index < 0 ? null : `A commit of ${count(commits.ends[index] - (commits.ends[index - 1] ?? 0), 'component')}`;
+      return index < 0
+        ? null
+        : `A commit of ${count(commits.ends[index] - (commits.ends[index - 1] ?? 0), 'component')}`;
     },
   },
   momentsLane('State', STATE, 'series-5'),
@@ -106,7 +112,9 @@ export const LANES = [
     },
     tell({ drops }, at, reach) {
       const index = near(drops.at, at, reach);
-      return index < 0 ? null : `${count(drops.dropped[index], 'frame')} dropped · the longest took ${duration(drops.longestMs[index])}`;
+      return index < 0
+        ? null
+        : `${count(drops.dropped[index], 'frame')} dropped · the longest took ${duration(drops.longestMs[index])}`;
     },
   },
   momentsLane('Logs', LOGS, 'series-6'),
@@ -134,7 +142,8 @@ export function brushFor(context, { from, to, width, top, height }, colour) {
       if (left + size < (drawnTo.get(row) ?? -Infinity) + 1) return;
       drawnTo.set(row, left + size);
       context.fillStyle = colour(tone);
-      if (row !== undefined) return context.fillRect(left, top + (row * height) / REQUEST_ROWS, size, height / REQUEST_ROWS - 1);
+      if (row !== undefined)
+        return context.fillRect(left, top + (row * height) / REQUEST_ROWS, size, height / REQUEST_ROWS - 1);
       context.globalAlpha = size < 3 ? 0.45 : 0.2;
       if (size < 6) {
         context.fillRect(left, top, size, height);

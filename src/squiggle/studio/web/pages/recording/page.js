@@ -5,7 +5,18 @@ import { fill, h } from '../../lib/dom.js';
 import { bytes, count, when } from '../../lib/format.js';
 import { icon } from '../../lib/icons.js';
 import { href } from '../../lib/router.js';
-import { badge, emptyState, errorBox, load, loading, pageHeader, panel, select, statusBadge, table } from '../../lib/ui.js';
+import {
+  badge,
+  emptyState,
+  errorBox,
+  load,
+  loading,
+  pageHeader,
+  panel,
+  select,
+  statusBadge,
+  table,
+} from '../../lib/ui.js';
 import { comparison } from './compare.js';
 import { viewer } from './viewer.js';
 import { literal } from './words.js';
@@ -34,7 +45,11 @@ export function mount(root, visit) {
 
 /** @param {Record<string, string>} params @param {string} label */
 function back(params, label) {
-  return h('a', { class: 'button quiet icon-only', href: href('recording', params), 'aria-label': label, title: label }, icon('back'));
+  return h(
+    'a',
+    { class: 'button quiet icon-only', href: href('recording', params), 'aria-label': label, title: label },
+    icon('back'),
+  );
 }
 
 /** @param {HTMLElement} root @param {Visit} visit */
@@ -42,28 +57,52 @@ async function list(root, { signal }) {
   const { recordings, total } = await call('recordings', { limit: MOST_LISTED }, { signal });
   const header = pageHeader('Recordings', 'Every run keeps one: its steps, screens, renders, requests and state.');
   if (!total) {
-    const empty = { title: 'Nothing has been recorded yet', body: 'Run a flow, and its recording appears here.', command: 'squiggle flows' };
+    const empty = {
+      title: 'Nothing has been recorded yet',
+      body: 'Run a flow, and its recording appears here.',
+      command: 'squiggle flows',
+    };
     return fill(root, header, h('div', { class: 'panel' }, emptyState({ icon: 'recording', ...empty })));
   }
   /** @type {Parameters<typeof table<Listed>>[0]} */
   const columns = [
-    { label: 'Flow', cell: (each) => h('a', { href: href('recording', { name: each.name }) }, h('strong', null, literal(each.flow ?? each.name))) },
+    {
+      label: 'Flow',
+      cell: (each) =>
+        h('a', { href: href('recording', { name: each.name }) }, h('strong', null, literal(each.flow ?? each.name))),
+    },
     { label: 'Result', cell: ({ status }) => (status in STATES ? badge(...STATES[status]) : statusBadge(status)) },
     { label: 'Name', cell: (each) => h('span', { class: !each.named && 'muted mono' }, literal(each.name)) },
     { label: 'When', cell: (each) => when(each.modifiedAt), numeric: true },
     { label: 'Size', cell: (each) => bytes(each.bytes), numeric: true },
-    { label: '', cell: (each) => h('a', { href: href('recording', { name: each.name, against: '' }) }, 'Compare'), numeric: true },
+    {
+      label: '',
+      cell: (each) => h('a', { href: href('recording', { name: each.name, against: '' }) }, 'Compare'),
+      numeric: true,
+    },
   ];
   const rows = h('div');
-  const search = h('input', { class: 'field', type: 'search', placeholder: 'Filter', 'aria-label': 'Filter the recordings', oninput: draw });
+  const search = h('input', {
+    class: 'field',
+    type: 'search',
+    placeholder: 'Filter',
+    'aria-label': 'Filter the recordings',
+    oninput: draw,
+  });
   function draw() {
     const words = search.value.toLowerCase();
-    const found = recordings.filter((each) => `${each.name} ${each.flow ?? ''} ${each.status}`.toLowerCase().includes(words));
+    const found = recordings.filter((each) =>
+      `${each.name} ${each.flow ?? ''} ${each.status}`.toLowerCase().includes(words),
+    );
     fill(rows, found.length ? table(columns, found) : emptyState({ title: 'No recording matches' }));
   }
   draw();
   const about = total > recordings.length ? `the newest ${recordings.length} are listed` : 'newest first';
-  fill(root, header, panel({ title: count(total, 'recording'), about, actions: search, flush: true, class: 'rec-list' }, rows));
+  fill(
+    root,
+    header,
+    panel({ title: count(total, 'recording'), about, actions: search, flush: true, class: 'rec-list' }, rows),
+  );
 }
 
 /** @param {HTMLElement} root @param {string} recording @param {Visit} visit */
@@ -106,7 +145,10 @@ async function compare(root, name, { params, signal, remember }) {
   const alike = [...recordings.slice(place + 1), ...others].filter((each) => each.flow === flow);
   const usual = alike.find((each) => each.status === 'pass') ?? alike[0] ?? others[0];
   /** @type {[string, string][]} */
-  const choices = others.map((each) => [each.name, literal(`${each.named ? each.name : (each.flow ?? each.name)} · ${each.status} · ${when(each.modifiedAt)}`)]);
+  const choices = others.map((each) => [
+    each.name,
+    literal(`${each.named ? each.name : (each.flow ?? each.name)} · ${each.status} · ${when(each.modifiedAt)}`),
+  ]);
   if (flow) choices.unshift([COHORT, literal(`Every passed run of ${flow}`)]);
   const first = params.get('against') || usual?.name;
   if (first && !choices.some(([value]) => value === first)) choices.unshift([first, literal(first)]);
@@ -127,5 +169,17 @@ async function compare(root, name, { params, signal, remember }) {
   );
   fill(root, header, result);
   if (first) choose(first);
-  else fill(result, h('div', { class: 'panel' }, emptyState({ icon: 'recording', title: 'There is nothing to compare it with', body: 'Run the flow again, and come back.' })));
+  else
+    fill(
+      result,
+      h(
+        'div',
+        { class: 'panel' },
+        emptyState({
+          icon: 'recording',
+          title: 'There is nothing to compare it with',
+          body: 'Run the flow again, and come back.',
+        }),
+      ),
+    );
 }

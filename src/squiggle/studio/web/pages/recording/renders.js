@@ -27,31 +27,36 @@ function totals(commits, first, end) {
   const found = new Map();
   commits.tallies.forEach(({ name, source, mounts = 0, updates = 0, wasted = 0, causes = {} }, place) => {
     if (!times[place]) return;
-    const total = found.get(`${name} ${source}`) ?? { name, source, mounts: 0, updates: 0, wasted: 0, ms: null, causes: new Map() };
+    const total = found.get(`${name} ${source}`) ?? {
+      name,
+      source,
+      mounts: 0,
+      updates: 0,
+      wasted: 0,
+      ms: null,
+      causes: new Map(),
+    };
     found.set(`${name} ${source}`, total);
     total.mounts += mounts * times[place];
     total.updates += updates * times[place];
     total.wasted += wasted * times[place];
     if (spent[place]) total.ms = (total.ms ?? 0) + spent[place];
-    for (const [cause, often] of Object.entries(causes)) total.causes.set(cause, (total.causes.get(cause) ?? 0) + often * times[place]);
+    for (const [cause, often] of Object.entries(causes))
+      total.causes.set(cause, (total.causes.get(cause) ?? 0) + often * times[place]);
   });
   return [...found.values()].sort((a, b) => b.updates - a.updates || b.mounts - a.mounts);
 }
 
 /** @param {Total} total */
-function why({ causes, wasted }) {
+function why({ causes }) {
   const ranked = [...causes].sort((a, b) => b[1] - a[1]);
   const props = ranked.filter(([cause]) => cause.startsWith('prop ')).map(([cause]) => cause.slice('prop '.length));
-  const named = props.slice(0, MOST_PROPS).join(', ') + (props.length > MOST_PROPS ? ` and ${props.length - MOST_PROPS} more` : '');
+  const named =
+    props.slice(0, MOST_PROPS).join(', ') + (props.length > MOST_PROPS ? ` and ${props.length - MOST_PROPS} more` : '');
   const others = ranked.map(([cause]) => cause).filter((cause) => !cause.startsWith('prop '));
   const lines = [...(props.length ? [`${props.length > 1 ? 'props' : 'prop'} ${named}`] : []), ...others];
   const title = ranked.map(([cause, often]) => `${causeInWords(cause)}: ${count(often, 'time')}`).join('\n');
-  return h(
-    'div',
-    { class: 'row' },
-    h('div', { class: 'grow', title }, lines.map((cause) => h('div', null, causeInWords(cause)))),
-    wasted > 0 && badge(`${number(wasted)} wasted`, 'warn'),
-  );
+  return lines.length > 0 && h('span', { class: 'rec-why', title }, lines.map(causeInWords).join(' · '));
 }
 
 /**
@@ -66,26 +71,48 @@ export function renderTable(head, [from, to], libraries) {
   const rows = totals(commits, first, end).filter((total) => everything || total.source);
   if (!rows.length) return h('p', { class: 'rec-section muted' }, 'None of the app’s components rendered.');
   /** @param {Total} total */
-  const named = ({ name, source }) =>
-    h(
+  const named = (total) => {
+    const { name, source } = total;
+    return h(
       'div',
-      { class: 'rec-component', title: source && literal(source), onpointerenter: () => head.light(name), onpointerleave: () => head.light(null) },
-      h('strong', null, literal(name)),
-      h('span', { class: 'mono muted' }, source ? shortSource(source) : 'library'),
+      {
+        class: 'rec-component',
+        title: source && literal(source),
+        onpointerenter: () => head.light(name),
+        onpointerleave: () => head.light(null),
+      },
+      h(
+        'span',
+        null,
+        h('strong', null, literal(name)),
+        h('span', { class: 'mono muted rec-after' }, source ? shortSource(source) : 'library'),
+      ),
+      why(total),
     );
+  };
   /** @type {Parameters<typeof table<Total>>[0]} */
   const columns = [
-    { label: 'Component', cell: named },
+    { label: 'Component, and why', cell: named },
     { label: 'Mounts', cell: (total) => total.mounts > 0 && number(total.mounts), numeric: true },
     { label: 'Updates', cell: (total) => total.updates > 0 && number(total.updates), numeric: true },
-    { label: 'Why', cell: why },
+    { label: 'Wasted', cell: (total) => total.wasted > 0 && badge(number(total.wasted), 'warn'), numeric: true },
   ];
-  if (rows.some((total) => total.ms)) columns.splice(3, 0, { label: 'Time', cell: (total) => duration(total.ms), numeric: true });
+  if (rows.some((total) => total.ms))
+    columns.push({ label: 'Time', cell: (total) => duration(total.ms), numeric: true });
   const shown = rows.length > MOST_ROWS ? `, of which the first ${MOST_ROWS} are listed` : '';
   return h(
     'div',
     { class: 'rec-renders' },
-    h('p', { class: 'rec-section' }, h('strong', null, 'Renders'), h('span', { class: 'muted rec-after' }, `${count(end - first, 'commit')} · ${count(rows.length, 'component')}${shown}`)),
+    h(
+      'p',
+      { class: 'rec-section' },
+      h('strong', null, 'Renders'),
+      h(
+        'span',
+        { class: 'muted rec-after' },
+        `${count(end - first, 'commit')} · ${count(rows.length, 'component')}${shown}`,
+      ),
+    ),
     table(columns, rows.slice(0, MOST_ROWS)),
   );
 }
@@ -96,10 +123,18 @@ export function rendersTab(head) {
   const when = h('span', { class: 'muted small grow truncate' });
   const libraries = h('input', { type: 'checkbox', onchange: () => head.redraw() });
   let scope = 'view';
-  const scopes = segmented('Which renders', [['view', 'Timeline in view'], ['commit', 'Last commit']], scope, (chosen) => {
-    scope = chosen;
-    head.redraw();
-  });
+  const scopes = segmented(
+    'Which renders',
+    [
+      ['view', 'Timeline in view'],
+      ['commit', 'Last commit'],
+    ],
+    scope,
+    (chosen) => {
+      scope = chosen;
+      head.redraw();
+    },
+  );
   const differs = changes();
   function draw() {
     const { commits, detailedUntil } = head.reel;
@@ -108,7 +143,12 @@ export function rendersTab(head) {
     if (!differs(head.reel, from, to, libraries.checked)) return;
     const known = from !== undefined && to !== undefined && from <= to;
     when.textContent = !known ? '' : from === to ? `at ${clock(from)}` : `${clock(from)} to ${clock(to)}`;
-    fill(body, known ? renderTable(head, [from, to], libraries.checked) : emptyState({ title: 'No render is known at this time' }));
+    fill(
+      body,
+      known
+        ? renderTable(head, [from, to], libraries.checked)
+        : emptyState({ title: 'No render is known at this time' }),
+    );
   }
   const bar = h('div', { class: 'rec-bar' }, scopes, when, h('label', { class: 'row small' }, libraries, 'Libraries'));
   return { element: h('div', { class: 'rec-tab' }, bar, body), draw };

@@ -35,7 +35,15 @@ function withoutRecording({ name, status, account, leftOut }) {
     { class: 'stack' },
     h('header', { class: 'rec-header' }, h('h1', { class: 'truncate' }, literal(name)), status && statusBadge(status)),
     account && h('pre', { class: ['rec-message', status === 'skipped' ? 'plain' : 'bad'] }, literal(account)),
-    h('div', { class: 'panel' }, emptyState({ icon: 'recording', title: 'There is no recording here', body: literal(leftOut ?? 'The flow did not run to its end.') })),
+    h(
+      'div',
+      { class: 'panel' },
+      emptyState({
+        icon: 'recording',
+        title: 'There is no recording here',
+        body: literal(leftOut ?? 'The flow did not run to its end.'),
+      }),
+    ),
   );
 }
 
@@ -47,7 +55,12 @@ function suiteList({ status, counts, durationMs, entries }, open) {
     h(
       'div',
       { class: 'grow' },
-      h('div', { class: 'row' }, h('strong', { class: 'grow truncate' }, literal(entry.name)), h('span', { class: 'muted small numeric' }, duration(entry.durationMs))),
+      h(
+        'div',
+        { class: 'row' },
+        h('strong', { class: 'grow truncate' }, literal(entry.name)),
+        h('span', { class: 'muted small numeric' }, duration(entry.durationMs)),
+      ),
       entry.remark && h('div', { class: 'muted small' }, entry.remark),
       entry.headline && h('div', { class: 'muted small truncate' }, literal(entry.headline)),
     ),
@@ -59,14 +72,23 @@ function suiteList({ status, counts, durationMs, entries }, open) {
     const next = entries[chosen + ({ ']': 1, '[': -1 }[event.key] ?? NaN)];
     if (next && !isTyping(event)) list.pick(next);
   });
-  const tally = Object.entries(counts).map(([each, number]) => `${number} ${COUNTED[each] ?? each}`).join(', ');
+  const tally = Object.entries(counts)
+    .map(([each, number]) => `${number} ${COUNTED[each] ?? each}`)
+    .join(', ');
   return h(
     'aside',
     { class: 'rec-suite' },
     h(
       'header',
       null,
-      h('div', { class: 'row' }, h('h2', null, 'Suite'), statusBadge(status ?? 'none'), h('span', { class: 'grow' }), themeChoice()),
+      h(
+        'div',
+        { class: 'row' },
+        h('h2', null, 'Suite'),
+        statusBadge(status ?? 'none'),
+        h('span', { class: 'grow' }),
+        themeChoice(),
+      ),
       h('p', { class: 'muted' }, tally || 'No flow ran', durationMs !== null && ` in ${duration(durationMs)}`),
     ),
     list.element,
@@ -76,7 +98,12 @@ function suiteList({ status, counts, durationMs, entries }, open) {
 /** @param {Exported} report */
 function showReport(report) {
   const content = h('div', { class: 'rec-content' });
-  const main = h('main', { class: 'page rec-full' }, report.error && errorBox({ message: literal(report.error) }), content);
+  const main = h(
+    'main',
+    { class: 'page rec-full' },
+    report.error && errorBox({ message: literal(report.error) }),
+    content,
+  );
   let leaving = new AbortController();
 
   /** @param {ExportedRun} entry */
@@ -85,7 +112,10 @@ function showReport(report) {
     const { signal } = (leaving = new AbortController());
     const reel = entry.reel && (await unpack(entry.reel));
     if (signal.aborted) return;
-    fill(content, reel ? viewer(reel, { signal, actions: !report.status && themeChoice() }).element : withoutRecording(entry));
+    fill(
+      content,
+      reel ? viewer(reel, { signal, actions: !report.status && themeChoice() }).element : withoutRecording(entry),
+    );
   }
 
   const [first] = report.entries;

@@ -72,7 +72,10 @@ export function screen(head, stillReading) {
       head.redraw();
     };
     const names = ['Drawing', ...pictures.map((each) => (pictures.length > 1 ? literal(each.name) : 'Screenshot'))];
-    fill(sources, pictures.length > 0 && names.map((name, place) => h('button', { onclick: () => choose(place - 1) }, name)));
+    fill(
+      sources,
+      pictures.length > 0 && names.map((name, place) => h('button', { onclick: () => choose(place - 1) }, name)),
+    );
     choose(pictures.length ? 0 : -1);
     phases.forEach((each, index) => {
       each.ariaPressed = String(PHASES[index][0] === head.phase);
@@ -82,7 +85,9 @@ export function screen(head, stillReading) {
     const touch = aimed && head.phase === 'acted' && aimed.point;
     fill(
       marks,
-      aimed && aimed.target && h('div', { class: ['rec-target', aimed.status === 'fail' && 'is-failed'], style: placed(aimed.target) }),
+      aimed &&
+        aimed.target &&
+        h('div', { class: ['rec-target', aimed.status === 'fail' && 'is-failed'], style: placed(aimed.target) }),
       touch && h('div', { class: 'rec-touch', style: { left: `${touch[0]}px`, top: `${touch[1]}px` } }),
     );
   }
@@ -100,7 +105,11 @@ export function screen(head, stillReading) {
     drawViews(scene);
     if (stepped(head.reel, head.step, head.phase)) drawStep();
     route.textContent = literal(routes.name[latest(routes.at, head.at)] ?? '');
-    blank.textContent = head.detailed ? whyBlank(scene) : stillReading() ? 'Reading the screens…' : 'No screens were read this far in.';
+    blank.textContent = head.detailed
+      ? whyBlank(scene)
+      : stillReading()
+        ? 'Reading the screens…'
+        : 'No screens were read this far in.';
     const stale = chosen < 0 && scene?.state === 'measured' && head.at >= (scene.changedAt ?? Infinity);
     const words = chosen >= 0 ? 'Taken by this step.' : howKnown(scene, head.at, stale);
     if (recaptioned(words)) fill(caption, stale && icon('info'), words);
@@ -113,13 +122,21 @@ export function screen(head, stillReading) {
   /** @param {Look | undefined} look */
   const describe = (look) => {
     [pointed.hidden, caption.hidden] = [!look, Boolean(look)];
-    if (look) fill(pointed, h('strong', null, nameOf(look)), ' ', h('span', { class: 'mono' }, literal(look.caller ?? look.source ?? '')));
+    if (look)
+      fill(
+        pointed,
+        h('strong', null, nameOf(look)),
+        ' ',
+        h('span', { class: 'mono' }, literal(look.caller ?? look.source ?? '')),
+      );
   };
   describe(undefined);
   device.addEventListener('pointerover', (event) => describe(looks.get(event.target ?? device)));
   device.addEventListener('pointerleave', () => describe(undefined));
 
-  const moments = head.reel.steps.length > 0 && h('div', { class: 'rec-switcher', role: 'group', 'aria-label': 'Moment of the step' }, phases);
+  const moments =
+    head.reel.steps.length > 0 &&
+    h('div', { class: 'rec-switcher', role: 'group', 'aria-label': 'Moment of the step' }, phases);
   return h(
     'section',
     { class: 'panel rec-screen', 'aria-label': 'Screen' },
@@ -132,7 +149,9 @@ export function screen(head, stillReading) {
 /** @param {Scene | undefined} scene */
 function whyBlank(scene) {
   if (scene?.state === 'measured') return scene.shapes?.length ? '' : 'The app showed nothing.';
-  return scene?.state === 'unmeasured' ? 'The app is starting. Its screen has not been measured yet.' : 'No app is connected.';
+  return scene?.state === 'unmeasured'
+    ? 'The app is starting. Its screen has not been measured yet.'
+    : 'No app is connected.';
 }
 
 /** @param {Scene | undefined} scene @param {number} at @param {boolean} stale */
@@ -144,6 +163,10 @@ function howKnown(scene, at, stale) {
 
 /** @param {Look} look */
 function nameOf(look) {
-  const parts = [look.components?.[0] ?? look.role ?? kindOf(look), look.testId && `#${look.testId}`, look.label && `“${look.label}”`];
+  const parts = [
+    look.components?.[0] ?? look.role ?? kindOf(look),
+    look.testId && `#${look.testId}`,
+    look.label && `“${look.label}”`,
+  ];
   return literal(parts.filter(Boolean).join(' '));
 }

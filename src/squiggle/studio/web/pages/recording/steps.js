@@ -59,12 +59,22 @@ function account(step) {
     h(
       'div',
       { class: 'rec-heading' },
-      h('div', { class: 'grow' }, h('h3', null, literal(step.title)), h('p', { class: 'mono muted' }, literal(`${step.file}:${step.line}`))),
+      h(
+        'div',
+        { class: 'grow' },
+        h('h3', null, literal(step.title)),
+        h('p', { class: 'mono muted' }, literal(`${step.file}:${step.line}`)),
+      ),
       statusBadge(step.status),
     ),
-    step.message && h('div', { class: ['rec-message', step.status === 'fail' ? 'bad' : 'plain'] }, literal(step.message)),
+    step.message &&
+      h('div', { class: ['rec-message', step.status === 'fail' ? 'bad' : 'plain'] }, literal(step.message)),
     facts([
-      ['Took', step.ms != null && step.ms > 0 && [duration(step.ms), h('span', { class: 'muted rec-after' }, phases.join(' · '))]],
+      [
+        'Took',
+        step.ms != null &&
+          step.ms > 0 && [duration(step.ms), h('span', { class: 'muted rec-after' }, phases.join(' · '))],
+      ],
       ['Waited', lines(step.waits)],
       ['Nearest', Boolean(nearest?.length) && nearest],
       ['Healed', healed && lines([`${healed.before} → ${healed.after}`, healed.evidence])],

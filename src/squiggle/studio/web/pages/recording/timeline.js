@@ -22,7 +22,11 @@ export function timeline(head, signal) {
   const slider = { role: 'slider', 'aria-label': 'Time', 'aria-valuemin': 0, tabindex: 0 };
   const track = h('div', { class: 'rec-track', ...slider }, band, canvas, needle, tip);
   const names = LANES.map(({ name }, index) => (index || head.reel.steps.length ? name : 'Actions'));
-  const labels = h('div', { class: 'rec-lanes muted', 'aria-hidden': true }, names.map((name) => h('div', null, name)));
+  const labels = h(
+    'div',
+    { class: 'rec-lanes muted', 'aria-hidden': true },
+    names.map((name) => h('div', null, name)),
+  );
   const differs = changes();
   /** @type {Map<string, string>} */
   let colours = new Map();
@@ -51,12 +55,21 @@ export function timeline(head, signal) {
     head.redraw();
   }, signal);
   followPointer(track, tip, head);
-  return h('section', { class: 'panel rec-timeline' }, controls(head), h('div', { class: 'rec-tracks' }, labels, track));
+  return h(
+    'section',
+    { class: 'panel rec-timeline' },
+    controls(head),
+    h('div', { class: 'rec-tracks' }, labels, track),
+  );
 }
 
 /** @param {Playhead} head */
 function controls(head) {
-  const play = button('Play or pause (Space)', () => head.togglePlay(), { icon: 'play', kind: 'quiet', iconOnly: true });
+  const play = button('Play or pause (Space)', () => head.togglePlay(), {
+    icon: 'play',
+    kind: 'quiet',
+    iconOnly: true,
+  });
   const stepping = { kind: /** @type {const} */ ('quiet'), iconOnly: true, disabled: !head.reel.steps.length };
   const now = h('strong', { class: 'rec-clock' });
   const fit = button('Fit', () => head.show(0, head.end));
@@ -68,9 +81,19 @@ function controls(head) {
   });
   /** @param {string} sign @param {string} label @param {number} factor */
   const zoom = (sign, label, factor) =>
-    h('button', { class: 'button icon-only', 'aria-label': label, title: label, onclick: () => head.zoom(factor) }, sign);
+    h(
+      'button',
+      { class: 'button icon-only', 'aria-label': label, title: label, onclick: () => head.zoom(factor) },
+      sign,
+    );
   /** @param {string} keys @param {string} what */
-  const hint = (keys, what) => h('span', null, [...keys].map((key) => h('kbd', null, key)), what);
+  const hint = (keys, what) =>
+    h(
+      'span',
+      null,
+      [...keys].map((key) => h('kbd', null, key)),
+      what,
+    );
   return h(
     'header',
     null,
@@ -80,7 +103,14 @@ function controls(head) {
     now,
     h('span', { class: 'muted' }, `of ${clock(head.reel.duration)}`),
     h('span', { class: 'grow' }),
-    h('div', { class: 'rec-hints muted small' }, hint('↑↓', 'step'), hint('←→', 'event'), hint('Z', 'zoom to step'), hint('F', 'failure')),
+    h(
+      'div',
+      { class: 'rec-hints muted small' },
+      hint('↑↓', 'step'),
+      hint('←→', 'event'),
+      hint('Z', 'zoom to step'),
+      hint('F', 'failure'),
+    ),
     zoom('−', 'Zoom out (-)', 1 / 2),
     zoom('+', 'Zoom in (+)', 2),
     fit,
@@ -118,7 +148,9 @@ function followPointer(track, tip, head) {
   const onWheel = (/** @type {WheelEvent} */ event) => {
     event.preventDefault();
     const { at, perPixel } = pointed(event);
-    const sideways = event.shiftKey ? event.deltaX || event.deltaY : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
+    const sideways = event.shiftKey
+      ? event.deltaX || event.deltaY
+      : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
     // A pinch comes as small turns of the wheel with Ctrl held.
     if (sideways) head.show(head.from + sideways * perPixel, head.to + sideways * perPixel);
     else head.zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 300)), at);

@@ -30,7 +30,13 @@ export function viewer(reel, { signal, lead, actions, at, stillReading = () => f
     heading(reel, lead, actions),
     notes,
     timeline(head, signal),
-    h('div', { class: ['rec-panes', hasSteps && 'has-steps'] }, hasSteps && stepList(head), screen(head, stillReading), tabs(head)),
+    h(
+      'div',
+      { class: ['rec-panes', hasSteps && 'has-steps'] },
+      hasSteps && stepList(head),
+      screen(head, stillReading),
+      tabs(head),
+    ),
   );
   if (at !== undefined) head.seek(at);
   else if (hasSteps) head.choose(Math.max(0, nextFailure(head)));
@@ -39,14 +45,18 @@ export function viewer(reel, { signal, lead, actions, at, stillReading = () => f
   addEventListener('keydown', (event) => onKey(head, event), { signal });
   // A choice made with the mouse must not keep the arrow keys.
   element.addEventListener('click', (event) => {
-    if (event.detail && event.target instanceof Element && event.target.closest('label, button')) setTimeout(() => element.focus());
+    if (event.detail && event.target instanceof Element && event.target.closest('label, button'))
+      setTimeout(() => element.focus());
   });
   signal.addEventListener('abort', () => (head.playing = false));
 
   /** @param {Reel} fuller */
   const show = (fuller) => {
     head.replace(fuller);
-    fill(notes, fuller.notes.map((note) => h('p', { class: 'rec-message warn row' }, icon('info'), literal(note))));
+    fill(
+      notes,
+      fuller.notes.map((note) => h('p', { class: 'rec-message warn row' }, icon('info'), literal(note))),
+    );
     element.dataset.read = fuller.detailedUntil === null ? 'whole' : 'part';
   };
   show(reel);
@@ -55,7 +65,11 @@ export function viewer(reel, { signal, lead, actions, at, stillReading = () => f
 
 /** @param {Reel} reel @param {Child} lead @param {Child} actions */
 function heading(reel, lead, actions) {
-  const about = [reel.flow && reel.name !== reel.runId && reel.name !== reel.flow && reel.name, reel.began > 0 && when(reel.began), reel.build];
+  const about = [
+    reel.flow && reel.name !== reel.runId && reel.name !== reel.flow && reel.name,
+    reel.began > 0 && when(reel.began),
+    reel.build,
+  ];
   const size = [duration(reel.duration / 1000), count(reel.events, 'event')];
   return h(
     'header',
@@ -86,7 +100,9 @@ function tabs(head) {
   /** @param {number} index */
   function open(index) {
     current = index;
-    buttons.forEach((each, place) => Object.assign(each, { ariaSelected: String(place === index), tabIndex: place === index ? 0 : -1 }));
+    buttons.forEach((each, place) =>
+      Object.assign(each, { ariaSelected: String(place === index), tabIndex: place === index ? 0 : -1 }),
+    );
     body.ariaLabel = entries[index][0];
     fill(body, parts[index].element);
     head.light(null);
@@ -103,7 +119,12 @@ function tabs(head) {
 
   open(head.reel.steps.length ? 0 : parts.length - 1);
   head.onChange(() => parts[current].draw());
-  return h('section', { class: 'panel rec-tabs' }, h('header', { role: 'tablist', 'aria-label': 'Details', onkeydown }, buttons), body);
+  return h(
+    'section',
+    { class: 'panel rec-tabs' },
+    h('header', { role: 'tablist', 'aria-label': 'Details', onkeydown }, buttons),
+    body,
+  );
 }
 
 /** @param {Playhead} head @param {KeyboardEvent} event */
