@@ -43,7 +43,8 @@ REPEATS = 5
 
 async def call(client: Client, tool: str, **arguments: object) -> str:
     result = await client.call_tool(tool, arguments)
-    assert isinstance(content := result.content[0], types.TextContent) and not result.is_error, content
+    content = result.content[0]
+    assert isinstance(content, types.TextContent) and not result.is_error, content
     return content.text
 
 

@@ -132,6 +132,19 @@ def test_bad_input_is_refused_with_a_remedy_before_any_step(agent):
     assert "The stores are" in agent.refused("state", path="no.such")
 
 
+def test_an_error_that_comes_after_the_last_step_fails_it(agent):
+    agent.act("launch", "open: /traps/errors")
+    assert 'error "Only logged"' in agent.act("tap: Logged")
+    assert "uncaught error in the app: Boom in response" in agent.refused("act", steps=["tap: Response"])
+
+
+def test_a_secret_stays_out_of_every_answer(agent):
+    steps = ("launch", "open: /traps/secret", 'type: { into: { id: password }, text: "${PIN}" }', "tap: Leak")
+    said = agent.act(*steps, env={"PIN": "hunter2-x"})
+    said += agent.call("screen") + agent.call("state") + agent.call("logs", contains="echo")
+    assert "loose=‹secret›" in said and "hunter2" not in said
+
+
 def test_a_mock_lasts_until_the_next_launch(agent):
     agent.act(*SIGN_IN[:3], "mock: { url: /api/login, status: 500 }")
     assert "/api/login 500 (mocked)" in agent.act("tap: Sign in")

@@ -5,7 +5,9 @@ import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import nullcontext
+from functools import cached_property
 from itertools import count
+from pathlib import Path
 from typing import Any, cast
 
 import anyio
@@ -43,6 +45,11 @@ class _Calls:
         self._turn = asyncio.Lock()
         self.made = 0
 
+    @cached_property
+    def _root(self) -> Path:
+        """Looked for at the first call, so that the client is told if there is no app yet."""
+        return find_root(self._context.cwd, self._given.app_dir)
+
     async def list_tools(self, _context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[definition(tool) for tool in TOOLS])
 
@@ -69,7 +76,7 @@ class _Calls:
     async def _call(self, name: str, arguments: dict[str, Any], emit: Emit) -> types.CallToolResult:
         try:
             tool = tool_named(name)
-            root = find_root(self._context.cwd, self._given.app_dir)
+            root = self._root
             given = input_of(tool, arguments, self._fixed | {"appDir": str(root)})
             if paths := [path for field in tool.paths if (path := getattr(given, field))]:
                 from squiggle.ops.acting.bounds import inside

@@ -1,6 +1,7 @@
 """`app act`. It keeps no recording, which would cost more than a step does."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from squiggle.engine.attempt import StepFailed
 from squiggle.engine.handlers.asserts import await_checks
@@ -11,6 +12,7 @@ from squiggle.engine.survey import starts_by_launching
 from squiggle.match.capture import holds_secret, variable_for
 from squiggle.match.outline import outline
 from squiggle.match.screen_text import changes
+from squiggle.match.sight import Sight
 from squiggle.model import events, wire
 from squiggle.model.results import RunStatus
 from squiggle.model.screen import Screen
@@ -22,6 +24,7 @@ from squiggle.ops.acting.turn import Turn, take_turn
 from squiggle.ops.catalogue.acting import Act, Acted
 from squiggle.ops.context import Context
 from squiggle.ops.stepwise import admit
+from squiggle.session.link import Disconnected
 from squiggle.store.library import new_run_id
 
 _SETTINGS = Settings(auto_scroll=True)
@@ -111,17 +114,16 @@ async def _run(turn: Turn, level: Level, step: Step) -> bool:
 async def _settled_screen(runner: Runner, notes: list[str]) -> Screen:
     """An error that the last step sets off fails that step."""
     app, attempt = runner.app, runner.attempt(Step(kind=""), _SETTINGS)
+
+    def if_at_rest(reply: wire.Probed) -> Screen | None:
+        return None if reply.busy or app.link.crash else outline(Sight(app.state, app.state.layout))
+
     try:
-        if app.state.connected:
-            seen = await attempt.observe(
-                lambda sight: sight.layout and outline(sight), wire.Probe(0, whole=True)
-            )
-            if seen.found and not (seen.busy or app.link.crash):
-                return scrubbed(seen.found, app)
-        if not runner.failed:
-            await runner.catch_late_error(_SETTINGS)
-        if app.state.connected:
-            await come_to_rest(attempt)
+        with suppress(Disconnected):
+            if seen := await attempt.answer(app.link.ask(wire.Probe(0, whole=True), if_at_rest)):
+                return scrubbed(seen, app)
+        await (come_to_rest(attempt) if app.state.connected else runner.catch_late_error(_SETTINGS))
+        attempt.check_app()
     except StepFailed as failure:
         if not runner.failed:
             runner.results[-1].status, runner.results[-1].message = "fail", failure.message

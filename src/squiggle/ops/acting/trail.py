@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from squiggle.agent.rail import Rail
 from squiggle.flow.emit import inline
 from squiggle.flow.nodes import Items, Node, Pairs
 from squiggle.flow.rewrite import concealed, texts_in
@@ -40,6 +41,7 @@ class Trail:
     # Each secret's variable.
     names: dict[str, str] = field(default_factory=dict)
     wrote: dict[Path, bytes] = field(default_factory=dict)
+    rail: Rail | None = None
     seen: Screen | None = None
     # The number of the last log line that the caller was told of.
     heard: int | None = None

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from squiggle.agent.concealing import Concealer
+from squiggle.agent.config import load_agent_config
 from squiggle.agent.entries import entry_for, scrubbed
 from squiggle.agent.guard import RailGuard
 from squiggle.agent.journal import Journal
@@ -47,12 +48,23 @@ class Turn:
         self.context, self.project, self.app = context, project, app
         self.trail = trail_of(app, given.trail)
         self.trail.given |= variables(given.env)
-        self._rail = None if given.by_hand else Rail.of(project)
+        self._rail = None if given.by_hand else self._current_rail()
         self._guard: RailGuard | None = None
         # For the journal.
         self.planned: Sequence[Step] = ()
         self.results: list[StepResult] = []
         self.run_id: str | None = None
+
+    def _current_rail(self) -> Rail:
+        """The last one remembers the words that it has judged, so it is kept while the config is the same."""
+        last = self.trail.rail
+        if (
+            last is None
+            or last.config != load_agent_config(self.project.root)
+            or last.flows_dir != self.project.flows_dir
+        ):
+            last = self.trail.rail = Rail.of(self.project)
+        return last
 
     @property
     def environ(self) -> Mapping[str, str]:
