@@ -1,5 +1,7 @@
 """What needs an app of its own: a suite, a heal, benchmarks and a card."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
 from support.browsing import studio_of
@@ -16,6 +18,7 @@ def own():
                 path.unlink()
         with studio_of(app) as link:
             yield app, link
+        assert not app.json("down")["wasRunning"], "the relay that Studio started outlived it"
 
 
 def test_a_suite_runs_and_a_heal_shows_as_a_diff(chromium, own):
@@ -43,8 +46,13 @@ def test_benchmarks_and_the_card_are_drawn(chromium, own):
     app.json("card")
     (card,) = app.json("cards")["cards"]
     with chromium.page(link) as page:
+        page.send("Emulation.setTimezoneOverride", timezoneId="Asia/Tokyo")
         page.go("performance")
         page.text(".trend .legendtext", "login · web")
         assert page.js("document.querySelector('.trend .chart').data[0].y") == times
+        at = datetime.fromisoformat(app.json("trend")["benchmarks"][0]["at"]) + timedelta(hours=9)
+        page.hover(".trend .scatterlayer .point")
+        assert f"{at:%H:%M}" in page.text(".trend .hovertext")
+        assert page.js("document.querySelector('.trend .chart').data[0].x[0]").startswith(f"{at:%FT%T}")
         page.text(".report-card header", "2 of 2 flows passed")
         assert page.texts(".report-card td:first-child") == [each["screen"] for each in card["screens"]]

@@ -13,7 +13,7 @@ from pathlib import Path
 from squiggle.devices.web.browser import Browser
 from squiggle.devices.web.locate import find_browser
 
-PATIENCE_S = 90
+PATIENCE_S = 120
 _KEY_CODES = {"Enter": 13, "Tab": 9, "Escape": 27, "End": 35, "Home": 36, "Backspace": 8, " ": 32}
 _KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 _MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}

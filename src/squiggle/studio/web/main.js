@@ -62,7 +62,11 @@ function drawShell(session) {
     h('div', { class: 'grow' }, h('strong', null, 'Squiggle'), h('div', { class: 'muted truncate' }, session.app)),
   );
   const footer = h('footer', null, h('span', { class: 'muted' }, `Studio ${session.version}`), themeButton());
-  fill(document.body, h('aside', { class: 'sidebar' }, brand, h('nav', { 'aria-label': 'Pages' }, links), footer), main);
+  fill(
+    document.body,
+    h('aside', { class: 'sidebar' }, brand, h('nav', { 'aria-label': 'Pages' }, links), footer),
+    main,
+  );
 
   addEventListener('keydown', (event) => {
     if (!isTyping(event) && !event.defaultPrevented) links[Number(event.key) - 1]?.click();

@@ -61,7 +61,7 @@ async function resultOf(response, onUpdate) {
   const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
   let partial = '';
   let last;
-  for (let chunk; !(chunk = await reader.read().catch(lost)).done; ) {
+  for (let chunk; !(chunk = await reader.read().catch(lost)).done;) {
     const lines = chunk.value.split('\n');
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? '';

@@ -46,7 +46,12 @@ export function wallClock(ms) {
  * @param {() => Figure} figure Called again when the theme or the width changes.
  */
 export function chart(description, height, figure) {
-  const element = h('div', { class: 'chart', role: 'img', 'aria-label': description, style: { height: `${height}px` } });
+  const element = h('div', {
+    class: 'chart',
+    role: 'img',
+    'aria-label': description,
+    style: { height: `${height}px` },
+  });
   const removed = new AbortController();
   const draw = async () => {
     const { react, purge } = await plotly();
@@ -69,7 +74,14 @@ export function chart(description, height, figure) {
 /** @param {Figure['layout']} layout */
 function themed(layout = {}) {
   const font = { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour('muted') };
-  const axis = { automargin: true, fixedrange: true, zeroline: false, ticks: '', gridcolor: colour('line'), ticklabelstandoff: 8 };
+  const axis = {
+    automargin: true,
+    fixedrange: true,
+    zeroline: false,
+    ticks: '',
+    gridcolor: colour('line'),
+    ticklabelstandoff: 8,
+  };
   return {
     font,
     paper_bgcolor: 'transparent',
@@ -78,7 +90,12 @@ function themed(layout = {}) {
     margin: { l: 8, r: 8, t: 8, b: 8 },
     showlegend: false,
     legend: { orientation: 'h', x: 0, y: 1, yanchor: 'bottom' },
-    hoverlabel: { bgcolor: colour('surface'), bordercolor: colour('line-strong'), font: { ...font, color: colour('text') } },
+    hoverlabel: {
+      align: 'left',
+      bgcolor: colour('surface'),
+      bordercolor: colour('line-strong'),
+      font: { ...font, color: colour('text') },
+    },
     barcornerradius: 3,
     ...layout,
     xaxis: { ...axis, showgrid: false, .../** @type {object} */ (layout.xaxis) },

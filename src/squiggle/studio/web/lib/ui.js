@@ -213,8 +213,18 @@ export function load(target, draw) {
 export function table(columns, rows) {
   /** @param {{ numeric?: boolean }} column @returns {Attributes} */
   const aligned = (column) => ({ class: column.numeric && 'numeric' });
-  const head = h('tr', null, columns.map((column) => h('th', aligned(column), column.label)));
-  const body = rows.map((row) => h('tr', null, columns.map((column) => h('td', aligned(column), column.cell(row)))));
+  const head = h(
+    'tr',
+    null,
+    columns.map((column) => h('th', aligned(column), column.label)),
+  );
+  const body = rows.map((row) =>
+    h(
+      'tr',
+      null,
+      columns.map((column) => h('td', aligned(column), column.cell(row))),
+    ),
+  );
   return h('div', { class: 'table' }, h('table', null, h('thead', null, head), h('tbody', null, body)));
 }
 
@@ -229,7 +239,11 @@ export function stats(entries) {
 /** Labelled values. Those with no value are left out. @param {[string, Child][]} entries */
 export function facts(entries) {
   const given = entries.filter(([, value]) => value || value === 0);
-  return h('dl', { class: 'facts' }, given.map(([label, value]) => [h('dt', null, label), h('dd', null, value)]));
+  return h(
+    'dl',
+    { class: 'facts' },
+    given.map(([label, value]) => [h('dt', null, label), h('dd', null, value)]),
+  );
 }
 
 /** @param {string} patch A unified diff. */

@@ -32,7 +32,13 @@ function outcomeBadge({ outcome }) {
 export function entryRow(entry) {
   return [
     h('span', { class: 'muted small numeric' }, when(entry.at)),
-    h('span', { class: 'grow truncate agent-action' }, h('strong', null, entry.action), ' ', entry.reason ?? entry.steps[0]?.title),
+    h(
+      'span',
+      { class: 'grow truncate agent-action' },
+      h('strong', null, entry.action),
+      ' ',
+      entry.reason ?? entry.steps[0]?.title,
+    ),
     outcomeBadge(entry),
   ];
 }
@@ -48,9 +54,18 @@ export function entryView(entry) {
       step.healed && ui.badge(`Healed to ${step.healed.after}`, 'accent'),
     ),
   );
-  const recording = entry.runId && h('a', { class: 'button', href: href('recording', { name: entry.runId }) }, icon('recording'), 'Recording');
+  const recording =
+    entry.runId &&
+    h('a', { class: 'button', href: href('recording', { name: entry.runId }) }, icon('recording'), 'Recording');
   return [
-    h('header', null, h('h2', null, `Turn ${entry.id}: ${entry.action}`), outcomeBadge(entry), h('span', { class: 'grow' }), recording),
+    h(
+      'header',
+      null,
+      h('h2', null, `Turn ${entry.id}: ${entry.action}`),
+      outcomeBadge(entry),
+      h('span', { class: 'grow' }),
+      recording,
+    ),
     h(
       'div',
       { class: 'panel-body stack' },

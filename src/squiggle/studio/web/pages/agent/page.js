@@ -35,15 +35,28 @@ export function mount(root, { params, signal, remember }) {
     show(entry);
   });
   const titles = outcomes.map((each) => /** @type {[string, string]} */ ([each, OUTCOMES[each].title]));
-  const filter = ui.select('Which turns', [['', 'Every outcome'], ...titles], params.get('outcome') ?? '', (outcome) => {
-    remember({ outcome, entry: null });
-    refresh();
-  });
-  const layout = h('div', { class: 'agent-layout' }, ui.panel({ title: 'Journal', about, actions: filter, flush: true }, list.element), detail);
+  const filter = ui.select(
+    'Which turns',
+    [['', 'Every outcome'], ...titles],
+    params.get('outcome') ?? '',
+    (outcome) => {
+      remember({ outcome, entry: null });
+      refresh();
+    },
+  );
+  const layout = h(
+    'div',
+    { class: 'agent-layout' },
+    ui.panel({ title: 'Journal', about, actions: filter, flush: true }, list.element),
+    detail,
+  );
 
   async function read() {
     const outcome = outcomes.find((each) => each === params.get('outcome'));
-    const [page, stats] = await Promise.all([call('agent journal', { limit: MOST, outcome }, { signal }), call('agent stats', {}, { signal })]);
+    const [page, stats] = await Promise.all([
+      call('agent journal', { limit: MOST, outcome }, { signal }),
+      call('agent stats', {}, { signal }),
+    ]);
     if (!stats.turns) return fill(body, h('section', { class: 'panel' }, noAgent()));
     const entries = page.entries.toReversed();
     // Until the reader chooses a turn, the newest is shown.
@@ -51,7 +64,12 @@ export function mount(root, { params, signal, remember }) {
     list.show(entries, current);
     show(current);
     fill(totals, statsView(stats));
-    fill(about, page.total > MOST && `The last ${MOST} of `, count(page.total, 'turn'), page.damaged > 0 && `, and ${count(page.damaged, 'unreadable line')}`);
+    fill(
+      about,
+      page.total > MOST && `The last ${MOST} of `,
+      count(page.total, 'turn'),
+      page.damaged > 0 && `, and ${count(page.damaged, 'unreadable line')}`,
+    );
     if (!layout.isConnected) fill(body, totals, layout);
   }
 

@@ -31,7 +31,11 @@ export function troubleView(error, again) {
 /** @param {Run | null | undefined} run @param {string} progress @param {() => unknown} again @param {AbortSignal} signal */
 export function runView(run, progress, again, signal) {
   if (!run) {
-    return emptyState({ icon: 'play', title: 'No run to show', body: 'Press Run, or the R key, to follow its steps here.' });
+    return emptyState({
+      icon: 'play',
+      title: 'No run to show',
+      body: 'Press Run, or the R key, to follow its steps here.',
+    });
   }
   const steps = h(
     'div',
@@ -50,7 +54,10 @@ export function runView(run, progress, again, signal) {
 function failureShot(path, signal) {
   return load(h('figure', { class: 'flow-shot' }), async () => {
     const src = await pictureUrl(path, signal);
-    return [h('img', { src, alt: 'The screen when the step failed' }), h('figcaption', { class: 'muted small' }, 'When it failed')];
+    return [
+      h('img', { src, alt: 'The screen when the step failed' }),
+      h('figcaption', { class: 'muted small' }, 'When it failed'),
+    ];
   });
 }
 

@@ -33,7 +33,12 @@ export async function mount(root, { params, signal, remember }) {
   let drawnBody = '';
 
   const list = ui.listbox('Flows', flowRow, choose);
-  const filter = h('input', { class: 'field grow', type: 'search', placeholder: 'Filter by name or tag', 'aria-label': 'Filter flows' });
+  const filter = h('input', {
+    class: 'field grow',
+    type: 'search',
+    placeholder: 'Filter by name or tag',
+    'aria-label': 'Filter flows',
+  });
   const summary = h('span', { class: 'row', role: 'status' });
   const suiteError = h('div', { class: 'suite-error' });
   const heading = h('div', { class: 'grow' });
@@ -48,10 +53,18 @@ export async function mount(root, { params, signal, remember }) {
   const runButton = ui.button('Run', runOne, { icon: 'play', kind: 'primary' });
   const runAllButton = ui.button('Run all', runSuite, { icon: 'flows' });
   const stopButton = ui.button('Stop', () => runs.stopper?.abort(), { icon: 'stop' });
-  const views = ui.segmented('View', [['steps', 'Steps'], ['source', 'Source']], view, (chosen) => {
-    remember({ view: (view = chosen) });
-    draw();
-  });
+  const views = ui.segmented(
+    'View',
+    [
+      ['steps', 'Steps'],
+      ['source', 'Source'],
+    ],
+    view,
+    (chosen) => {
+      remember({ view: (view = chosen) });
+      draw();
+    },
+  );
 
   /** @param {ListedFlow} chosen */
   function choose(chosen) {
@@ -75,7 +88,10 @@ export async function mount(root, { params, signal, remember }) {
 
   function draw() {
     const wanted = filter.value.trim().toLowerCase();
-    list.show(flows.filter((each) => [each.name, each.file, ...each.tags].join(' ').toLowerCase().includes(wanted)), flow);
+    list.show(
+      flows.filter((each) => [each.name, each.file, ...each.tags].join(' ').toLowerCase().includes(wanted)),
+      flow,
+    );
     const busy = Boolean(runs.stopper);
     runButton.disabled = runAllButton.hidden = busy;
     stopButton.hidden = !busy;
@@ -130,7 +146,12 @@ export async function mount(root, { params, signal, remember }) {
     h(
       'div',
       { class: 'flows-layout' },
-      h('section', { class: 'panel flow-list' }, h('header', null, filter), h('div', { class: 'panel-body flush' }, list.element)),
+      h(
+        'section',
+        { class: 'panel flow-list' },
+        h('header', null, filter),
+        h('div', { class: 'panel-body flush' }, list.element),
+      ),
       h('section', { class: 'panel flow-detail' }, h('header', null, heading, views, recording, runButton), body),
     ),
   );
@@ -142,7 +163,11 @@ function flowRow(flow) {
   return [
     ui.statusMark(runs.byFile.get(flow.file)?.status ?? flow.lastStatus ?? 'none'),
     h('span', { class: 'truncate', title: flow.file }, flow.name),
-    h('span', { class: 'flow-tags muted small truncate grow' }, [...flow.tags, ...(flow.subflow ? ['subflow'] : [])].join(', ')),
+    h(
+      'span',
+      { class: 'flow-tags muted small truncate grow' },
+      [...flow.tags, ...(flow.subflow ? ['subflow'] : [])].join(', '),
+    ),
   ];
 }
 
@@ -151,7 +176,10 @@ function suiteSummary() {
   if (!suite?.files.length) return suite?.status === 'running' && ui.statusBadge('running');
   const passed = suite.files.filter((file) => runs.byFile.get(file)?.status === 'pass').length;
   const took = suite.durationMs == null ? '' : ` in ${duration(suite.durationMs)}`;
-  return [h('span', { class: 'muted' }, `${passed} of ${count(suite.files.length, 'flow')} passed${took}`), ui.statusBadge(suite.status)];
+  return [
+    h('span', { class: 'muted' }, `${passed} of ${count(suite.files.length, 'flow')} passed${took}`),
+    ui.statusBadge(suite.status),
+  ];
 }
 
 /** @param {string} folder */

@@ -19,14 +19,20 @@ export function graphRow(item) {
 /** @param {PlacedItem | null | undefined} item @param {(step: string) => void} act */
 export function inspector(item, act) {
   if (!item) {
-    return ui.emptyState({ icon: 'pointer', title: 'Point at the screen', body: 'You get the best selector, and the line that draws it.' });
+    return ui.emptyState({
+      icon: 'pointer',
+      title: 'Point at the screen',
+      body: 'You get the best selector, and the line that draws it.',
+    });
   }
   const { selector } = item;
   const [, , width, height] = item.rect.map(Math.round);
   return h(
     'div',
     { class: 'stack inspected' },
-    selector ? ui.copyable(selector) : h('p', { class: 'muted' }, ui.prose('No selector finds it. Give it a `testID`.')),
+    selector
+      ? ui.copyable(selector)
+      : h('p', { class: 'muted' }, ui.prose('No selector finds it. Give it a `testID`.')),
     ui.facts([
       ['Source', item.source && h('code', null, item.source)],
       ['Component', item.component && h('code', null, item.component)],
@@ -41,6 +47,7 @@ export function inspector(item, act) {
         { class: 'row wrap' },
         item.pressable && ui.button('Tap', () => act(`tap: ${selector}`)),
         item.pressable && ui.button('Long press', () => act(`longPress: ${selector}`)),
+        item.editable && item.states?.includes('focused') && ui.button('Press Enter', () => act('press: Enter')),
         ui.button('Assert visible', () => act(`assert: { visible: ${selector} }`), { icon: 'check' }),
       ),
   );
@@ -49,7 +56,13 @@ export function inspector(item, act) {
 /** @param {PlacedItem} item @param {string} selector @param {(step: string) => void} act */
 function typingForm(item, selector, act) {
   const type = item.states?.includes('secure') ? 'password' : 'text';
-  const field = h('input', { class: 'field grow', type, autocomplete: 'off', placeholder: 'Text to type', 'aria-label': 'Text to type' });
+  const field = h('input', {
+    class: 'field grow',
+    type,
+    autocomplete: 'off',
+    placeholder: 'Text to type',
+    'aria-label': 'Text to type',
+  });
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();

@@ -10,6 +10,17 @@ import { TRAIL, trailPanel } from './trail.js';
 /** @import { Mirrored, PlacedItem, Update } from 'squiggle/operations' */
 /** @import { Visit } from '../../lib/router.js' */
 
+/** A touch on a text goes to the control that holds it. @param {PlacedItem} item @param {PlacedItem[]} items */
+function controlAround(item, items) {
+  let depth = item.depth + 1;
+  for (const earlier of items.slice(0, items.indexOf(item) + 1).reverse()) {
+    if (earlier.depth >= depth) continue;
+    if (earlier.pressable || earlier.editable) return earlier;
+    depth = earlier.depth;
+  }
+  return item;
+}
+
 /** @param {HTMLElement} root @param {Visit} visit */
 export function mount(root, { params, signal, remember }) {
   /** @type {Mirrored | null} */
@@ -57,8 +68,9 @@ export function mount(root, { params, signal, remember }) {
 
   /** @param {PlacedItem} pressed */
   function press(pressed) {
-    const item = itemOf(pressed.node);
-    if (!item) return;
+    const under = itemOf(pressed.node);
+    if (!screen || !under) return;
+    const item = mode === 'use' ? controlAround(under, screen.items) : under;
     graph.pick(item);
     if (mode === 'use') use(item);
   }
@@ -91,13 +103,15 @@ export function mount(root, { params, signal, remember }) {
     if (document.hidden) return;
     watching = new AbortController();
     if (!screen) fill(stage, ui.loading('Starting the app'));
-    call('mirror', { trail: TRAIL }, { signal: AbortSignal.any([signal, watching.signal]), onUpdate }).catch((error) => {
-      if (error.name === 'AbortError') return;
-      screen = null;
-      graph.show([]);
-      inspect();
-      fill(stage, ui.errorBox(error, watch));
-    });
+    call('mirror', { trail: TRAIL }, { signal: AbortSignal.any([signal, watching.signal]), onUpdate }).catch(
+      (error) => {
+        if (error.name === 'AbortError') return;
+        screen = null;
+        graph.show([]);
+        inspect();
+        fill(stage, ui.errorBox(error, watch));
+      },
+    );
   }
 
   document.addEventListener('visibilitychange', watch, { signal });
@@ -112,9 +126,17 @@ export function mount(root, { params, signal, remember }) {
   });
   graph.element.addEventListener('pointerleave', () => point(null));
 
-  const modes = ui.segmented('What a click does', [['use', 'Use'], ['inspect', 'Inspect']], mode, (chosen) => {
-    remember({ mode: (mode = chosen) });
-  });
+  const modes = ui.segmented(
+    'What a click does',
+    [
+      ['use', 'Use'],
+      ['inspect', 'Inspect'],
+    ],
+    mode,
+    (chosen) => {
+      remember({ mode: (mode = chosen) });
+    },
+  );
   const keys = h(
     'div',
     { class: 'row live-keys' },

@@ -32,7 +32,12 @@ export function phone(point, press) {
           'data-node': item.node,
           'data-selector': item.selector,
           class: (item.pressable || item.editable) && 'control',
-          style: { left: share(x, width), top: share(y, height), width: share(wide, width), height: share(high, height) },
+          style: {
+            left: share(x, width),
+            top: share(y, height),
+            width: share(wide, width),
+            height: share(high, height),
+          },
           onpointermove: () => point(item),
           onclick: () => press(item),
         });

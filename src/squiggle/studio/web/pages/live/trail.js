@@ -20,7 +20,12 @@ export function trailPanel() {
   const list = h('div', { class: 'panel-body flush' });
   const outcome = h('div', { class: 'trail-outcome', 'aria-live': 'polite' });
   const about = h('span', { class: 'muted grow' });
-  const name = h('input', { class: 'field grow', placeholder: 'Name of the flow', 'aria-label': 'Name of the flow', required: true });
+  const name = h('input', {
+    class: 'field grow',
+    placeholder: 'Name of the flow',
+    'aria-label': 'Name of the flow',
+    required: true,
+  });
   const saveButton = ui.button('Save as flow', null, { kind: 'primary' });
   const kept = () => trail.steps.filter((_, index) => !trail.dropped.has(index));
   let queue = Promise.resolve();
@@ -71,7 +76,10 @@ export function trailPanel() {
       return !trail.dropped.has(index) && h('li', { class: 'row' }, h('code', { class: 'grow' }, step), remove);
     };
     const { length } = kept();
-    const empty = { title: 'Nothing done yet', body: 'Restart the app, then tap and type on its screen. Each step is kept here.' };
+    const empty = {
+      title: 'Nothing done yet',
+      body: 'Restart the app, then tap and type on its screen. Each step is kept here.',
+    };
     fill(list, length ? h('ol', { class: 'trail' }, trail.steps.map(row)) : ui.emptyState(empty));
     fill(about, length > 0 && count(length, 'step'));
     list.scrollTop = list.scrollHeight;

@@ -10,7 +10,13 @@ import * as ui from '../../lib/ui.js';
 /** @typedef {Operations['perf report']['result']} Report */
 /** @typedef {Report['findings'][number]} Finding */
 
-const KINDS = { error: 'Error', 'wasted-renders': 'Wasted renders', 'slow-screen': 'Slow screen', 'repeated-request': 'Repeated request', 'long-frames': 'Long frames' };
+const KINDS = {
+  error: 'Error',
+  'wasted-renders': 'Wasted renders',
+  'slow-screen': 'Slow screen',
+  'repeated-request': 'Repeated request',
+  'long-frames': 'Long frames',
+};
 const RECENT = 'SELECT name, flow, started_at FROM sessions ORDER BY started_at DESC';
 
 /** @param {Visit} visit */
@@ -20,7 +26,11 @@ export function findingsPanel({ params, signal, remember }) {
   const body = ui.load(h('div'), async () => {
     const { rows } = await call('perf sql', { query: RECENT, limit: 50 }, { signal });
     if (!rows.length) {
-      return ui.emptyState({ title: 'Nothing recorded yet', body: 'Every run counts its renders, and why they happened.', command: 'squiggle flows' });
+      return ui.emptyState({
+        title: 'Nothing recorded yet',
+        body: 'Every run counts its renders, and why they happened.',
+        command: 'squiggle flows',
+      });
     }
     const drawn = h('div');
     const recording = h('a', { class: 'button' }, icon('recording'), 'Recording');
@@ -34,10 +44,15 @@ export function findingsPanel({ params, signal, remember }) {
         return findings(report);
       });
     const chosen = rows.find((row) => row.name === params.get('run'))?.name ?? rows[0].name;
-    const picker = ui.select('Which run', rows.map((row) => [row.name, `${row.flow ?? row.name} · ${when(row.started_at)}`]), chosen, (run) => {
-      remember({ run });
-      show(run);
-    });
+    const picker = ui.select(
+      'Which run',
+      rows.map((row) => [row.name, `${row.flow ?? row.name} · ${when(row.started_at)}`]),
+      chosen,
+      (run) => {
+        remember({ run });
+        show(run);
+      },
+    );
     fill(actions, picker, recording);
     return show(chosen);
   });
@@ -52,13 +67,28 @@ function findings(report) {
   const omitted = Object.values(report.omitted).reduce((sum, each) => sum + each, 0);
   const table = ui.table(
     [
-      { label: 'Finding', cell: (each) => ui.badge(KINDS[each.kind], each.kind === 'error' ? 'bad' : wasted(each) ? 'accent' : 'warn') },
-      { label: 'Where', cell: (each) => [h('strong', null, each.name), h('div', { class: 'mono muted' }, each.source)] },
+      {
+        label: 'Finding',
+        cell: (each) => ui.badge(KINDS[each.kind], each.kind === 'error' ? 'bad' : wasted(each) ? 'accent' : 'warn'),
+      },
+      {
+        label: 'Where',
+        cell: (each) => [h('strong', null, each.name), h('div', { class: 'mono muted' }, each.source)],
+      },
       { label: 'Why', cell: (each) => [each.detail, h('div', { class: 'muted' }, ui.prose(each.advice ?? ''))] },
-      { label: 'Times', numeric: true, cell: (each) => h('span', { class: 'row finding-count' }, wasted(each) && ui.meter(each.count / most), number(each.count)) },
+      {
+        label: 'Times',
+        numeric: true,
+        cell: (each) =>
+          h('span', { class: 'row finding-count' }, wasted(each) && ui.meter(each.count / most), number(each.count)),
+      },
       { label: 'Time', numeric: true, cell: (each) => duration(each.ms) },
     ],
     report.findings,
   );
-  return [table, omitted > 0 && h('p', { class: 'muted padded' }, ui.prose(`${omitted} more: \`squiggle perf report --limit 100\` lists them.`))];
+  return [
+    table,
+    omitted > 0 &&
+      h('p', { class: 'muted padded' }, ui.prose(`${omitted} more: \`squiggle perf report --limit 100\` lists them.`)),
+  ];
 }

@@ -18,7 +18,15 @@ export function mount(root, visit) {
     fill(body, view === 'queries' ? queries(visit) : [trendPanel(visit), findingsPanel(visit), cardPanel(visit)]);
   };
   const view = visit.params.get('view') === 'queries' ? 'queries' : 'overview';
-  const views = segmented('View', [['overview', 'Overview'], ['queries', 'Queries']], view, show);
+  const views = segmented(
+    'View',
+    [
+      ['overview', 'Overview'],
+      ['queries', 'Queries'],
+    ],
+    view,
+    show,
+  );
   fill(root, pageHeader('Performance', 'What the runs measured, and what to fix first.', views), body);
   show(view);
 }

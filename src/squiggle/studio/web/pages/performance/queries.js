@@ -12,8 +12,19 @@ const MOST_ROWS = 1000;
 
 /** @param {Visit} visit */
 export function queries({ params, signal, remember }) {
-  const editor = h('textarea', { class: 'field', rows: 7, spellcheck: 'false', 'aria-label': 'SQL', placeholder: 'SELECT * FROM sessions' });
-  const name = h('input', { class: 'field', placeholder: 'Name of the query', 'aria-label': 'Name of the query', required: true });
+  const editor = h('textarea', {
+    class: 'field',
+    rows: 7,
+    spellcheck: 'false',
+    'aria-label': 'SQL',
+    placeholder: 'SELECT * FROM sessions',
+  });
+  const name = h('input', {
+    class: 'field',
+    placeholder: 'Name of the query',
+    'aria-label': 'Name of the query',
+    required: true,
+  });
   const results = h('div');
   const about = h('span', { role: 'status' });
   const list = ui.listbox('Saved queries', queryRow, open);
@@ -28,7 +39,11 @@ export function queries({ params, signal, remember }) {
     fill(about);
     ui.load(results, async () => {
       const rows = await ask();
-      fill(about, done, rows.truncated ? `The first ${count(rows.rows.length, 'row')}` : count(rows.rows.length, 'row'));
+      fill(
+        about,
+        done,
+        rows.truncated ? `The first ${count(rows.rows.length, 'row')}` : count(rows.rows.length, 'row'),
+      );
       return rowsView(rows);
     });
   }
@@ -69,7 +84,11 @@ export function queries({ params, signal, remember }) {
       if (given !== opened?.name && all.some((query) => query.name === given && !query.builtIn)) {
         throw { message: `A query named ${given} exists.`, remedy: 'Open it to change it, or give another name.' };
       }
-      const saved = await call('perf saved', { name: given, sql: editor.value, force: given === opened?.name }, { signal });
+      const saved = await call(
+        'perf saved',
+        { name: given, sql: editor.value, force: given === opened?.name },
+        { signal },
+      );
       await relist(saved.queries[0].name);
       return saved;
     }, 'Saved · ');
@@ -82,7 +101,10 @@ export function queries({ params, signal, remember }) {
       await relist(null);
       editor.value = deleted.sql;
       name.value = deleted.name;
-      return ui.emptyState({ title: `Deleted ${deleted.name}`, body: 'Its SQL is still above. Press Save to bring it back.' });
+      return ui.emptyState({
+        title: `Deleted ${deleted.name}`,
+        body: 'Its SQL is still above. Press Save to bring it back.',
+      });
     });
   }
 
@@ -118,7 +140,12 @@ function queryRow(query) {
 /** @param {Rows} result */
 function rowsView({ columns, rows, hasSessions }) {
   if (!rows.length && hasSessions) return ui.emptyState({ title: 'No rows' });
-  if (!rows.length) return ui.emptyState({ title: 'Nothing recorded yet', body: 'Every run adds its rows.', command: 'squiggle flows' });
+  if (!rows.length)
+    return ui.emptyState({
+      title: 'Nothing recorded yet',
+      body: 'Every run adds its rows.',
+      command: 'squiggle flows',
+    });
   const described = columns.map((label) => ({
     label,
     numeric: rows.some((row) => typeof row[label] === 'number'),

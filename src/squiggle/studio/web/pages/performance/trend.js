@@ -24,15 +24,24 @@ export function trendPanel({ params, signal, remember }) {
   const body = load(h('div'), async () => {
     const { benchmarks, total } = await call('trend', { limit: MOST }, { signal });
     if (!total) {
-      return emptyState({ title: 'No benchmarks yet', body: 'Each one adds a point to its flow’s line.', command: 'squiggle bench FLOW' });
+      return emptyState({
+        title: 'No benchmarks yet',
+        body: 'Each one adds a point to its flow’s line.',
+        command: 'squiggle bench FLOW',
+      });
     }
     const drawn = h('div');
     /** @param {string | null} key */
     const show = (key) => fill(drawn, trendChart(benchmarks, METRICS.find(([each]) => each === key) ?? METRICS[0]));
-    const metrics = select('What to plot', METRICS.map(([key, title]) => [key, title]), params.get('metric') ?? '', (metric) => {
-      remember({ metric });
-      show(metric);
-    });
+    const metrics = select(
+      'What to plot',
+      METRICS.map(([key, title]) => [key, title]),
+      params.get('metric') ?? '',
+      (metric) => {
+        remember({ metric });
+        show(metric);
+      },
+    );
     fill(about, total > MOST ? `The last ${MOST} of ${number(total)}` : count(total, 'benchmark'));
     fill(actions, metrics);
     show(params.get('metric'));
@@ -79,6 +88,10 @@ function trendChart(benchmarks, [key, title, unit]) {
       })),
       { ...trace(failed), name: 'Failed', mode: 'markers', marker: { symbol: 'x', size: 9, color: colour('bad') } },
     ],
-    layout: { showlegend: true, xaxis: { type: 'date', nticks: 8 }, yaxis: { rangemode: 'tozero', ticksuffix: unit, nticks: 5 } },
+    layout: {
+      showlegend: true,
+      xaxis: { type: 'date', nticks: 8 },
+      yaxis: { rangemode: 'tozero', ticksuffix: unit, nticks: 5 },
+    },
   }));
 }

@@ -12,9 +12,18 @@ import { daysChart, frictionView, funnelChart, retentionChart, screensView } fro
 /** @typedef {Operations['product overview']['input']} Population */
 
 /** @type {[Counted['who'], string][]} */
-const WHO = [['people', 'People'], ['automated', 'Automated'], ['all', 'All']];
+const WHO = [
+  ['people', 'People'],
+  ['automated', 'Automated'],
+  ['all', 'All'],
+];
 /** @type {[string, string][]} */
-const SINCE = [['', 'All time'], ['1d', 'Last day'], ['7d', 'Last 7 days'], ['30d', 'Last 30 days']];
+const SINCE = [
+  ['', 'All time'],
+  ['1d', 'Last day'],
+  ['7d', 'Last 7 days'],
+  ['30d', 'Last 30 days'],
+];
 
 /** @param {HTMLElement} root @param {Visit} visit */
 export function mount(root, visit) {
@@ -29,7 +38,11 @@ export function mount(root, visit) {
     ui.load(body, async () => {
       const overview = await call('product overview', asked, { signal });
       const { counted } = overview;
-      if (!whoSlot.hasChildNodes()) fill(whoSlot, ui.segmented('Whose use', WHO, counted.who, (who) => show({ who })));
+      if (!whoSlot.hasChildNodes())
+        fill(
+          whoSlot,
+          ui.segmented('Whose use', WHO, counted.who, (who) => show({ who })),
+        );
       if (!counted.sessions) return h('section', { class: 'panel' }, nobody(counted));
       const population = { ...asked, who: counted.who };
       return [
@@ -46,8 +59,12 @@ export function mount(root, visit) {
           { class: 'columns product-columns' },
           ui.panel({ title: 'Sessions by day', about: `In ${overview.timezone} time` }, daysChart(overview.days)),
           retentionPanel(population, visit),
-          loaded('Screens', 'Views, and the median stay', async () => screensView(await call('product screens', { ...population, limit: 10 }, { signal }))),
-          loaded('Friction', 'Where people struggle', async () => frictionView(await call('product friction', { ...population, limit: 4 }, { signal }))),
+          loaded('Screens', 'Views, and the median stay', async () =>
+            screensView(await call('product screens', { ...population, limit: 10 }, { signal })),
+          ),
+          loaded('Friction', 'Where people struggle', async () =>
+            frictionView(await call('product friction', { ...population, limit: 4 }, { signal })),
+          ),
         ),
         funnelPanels(population, signal),
       ];
@@ -55,7 +72,11 @@ export function mount(root, visit) {
   }
 
   const since = ui.select('Since when', SINCE, params.get('since') ?? '', (chosen) => show({ since: chosen }));
-  fill(root, ui.pageHeader('Product', 'How the app is used, from the recordings on this machine.', whoSlot, since), body);
+  fill(
+    root,
+    ui.pageHeader('Product', 'How the app is used, from the recordings on this machine.', whoSlot, since),
+    body,
+  );
   show({});
 }
 
@@ -79,12 +100,23 @@ function nobody({ who, others, since }) {
 function retentionPanel(population, { params, signal, remember }) {
   const body = h('div');
   /** @param {'day' | 'week'} by */
-  const show = (by) => ui.load(body, async () => retentionChart(await call('product retention', { ...population, by, limit: 7 }, { signal })));
+  const show = (by) =>
+    ui.load(body, async () =>
+      retentionChart(await call('product retention', { ...population, by, limit: 7 }, { signal })),
+    );
   const first = params.get('by') === 'week' ? 'week' : 'day';
-  const actions = ui.segmented('Length of a period', [['day', 'Days'], ['week', 'Weeks']], first, (by) => {
-    remember({ by });
-    show(by);
-  });
+  const actions = ui.segmented(
+    'Length of a period',
+    [
+      ['day', 'Days'],
+      ['week', 'Weeks'],
+    ],
+    first,
+    (by) => {
+      remember({ by });
+      show(by);
+    },
+  );
   return ui.panel({ title: 'Retention', about: 'Who came back', actions, class: 'product-retention' }, show(first));
 }
 
@@ -93,13 +125,19 @@ function funnelPanels(population, signal) {
   return ui.load(h('div', { class: 'columns product-columns' }), async () => {
     const { funnels } = await call('product funnel list', {}, { signal });
     if (!funnels.length) {
-      const empty = { title: 'No funnel yet', body: 'A funnel is a list of screens or tracked events.', command: 'squiggle product funnel define NAME STEP STEP' };
+      const empty = {
+        title: 'No funnel yet',
+        body: 'A funnel is a list of screens or tracked events.',
+        command: 'squiggle product funnel define NAME STEP STEP',
+      };
       return ui.panel({ title: 'Funnels' }, ui.emptyState(empty));
     }
     return funnels.map(({ name, by, within }) =>
       ui.panel(
         { title: name, about: `Funnel, by ${by}${within ? `, within ${within}` : ''}`, class: 'product-funnel' },
-        ui.load(h('div'), async () => funnelChart(await call('product funnel run', { ...population, name }, { signal }))),
+        ui.load(h('div'), async () =>
+          funnelChart(await call('product funnel run', { ...population, name }, { signal })),
+        ),
       ),
     );
   });
