@@ -25,7 +25,9 @@ SKILL = SkillOnTrial(name="retry", digest="abc")
 
 def test_a_changed_suite_has_a_new_version():
     digest = hashlib.sha256(SUITE_FILE.read_bytes() + TASKS[0].whole_prompt.encode()).hexdigest()[:12]
-    assert (SUITE_VERSION, digest) == ("1", "5b369e31a8ea"), "If scores could differ, raise SUITE_VERSION too."
+    assert (SUITE_VERSION, digest) == ("1", "5b369e31a8ea"), (
+        "If scores could differ, raise SUITE_VERSION too."
+    )
 
 
 def test_every_task_is_written_in_the_flow_language():

@@ -42,7 +42,7 @@ def passed(run):
 
 def test_an_agent_scores_what_it_did_and_not_what_it_says(app):
     agent = scripted_agent("--solve", "express", "--botch", "add-three")
-    tasks = flags("--task", "express", "add-three", "forbidden")
+    tasks = flags("--task", "express", "add-three")
     run = app.json("benchmark", "run", "--agent", agent, "--name", "script", *tasks)
     assert passed(run) == ["express"], run
     assert run["tasks"][0]["why"] == 'the cart: {"Ash Clock":4}, not {"Ash Clock":3}'

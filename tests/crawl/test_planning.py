@@ -60,6 +60,11 @@ def test_exactly_the_allowed_controls_that_can_be_reached_are_pressed(app, seed)
     assert walk(app, seed) == walk(app, seed)
 
 
+def test_another_seed_takes_another_way():
+    app = [[(0, False)] * 4]
+    assert walk(app, 1) != walk(app, 2)
+
+
 @given(st.lists(st.tuples(st.integers(0, 3), st.booleans()), max_size=25))
 def test_shortening_keeps_just_the_steps_that_are_needed(moves):
     views = [View(str(screen)) for screen, _ in moves]

@@ -8,7 +8,7 @@ from squiggle.model.base import Record
 REFERENCE = "reference"
 
 
-class SkillOnTrial(Record, kw_only=True, frozen=True):
+class SkillOnTrial(Record, kw_only=True):
     name: str
     # The SHA-256 of the text that the agent was given.
     digest: str

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from squiggle.agent.config import AGENT_CONFIG
 from squiggle.agent.crawl.crawl import Crawl
+from squiggle.agent.crawl.explorer import Bounds
 from squiggle.agent.rail import Rail
 from squiggle.flow.find import find_flow
 from squiggle.flow.load import load_flow
@@ -26,7 +27,8 @@ async def crawl(context: Context, given: CrawlApp) -> CrawlResult:
             "--steps and --duration must be more than zero.", "Leave them out for the defaults."
         )
     budget = rail.config.budget
-    if (given.steps or 0) > budget.steps or seconds > parse_duration(budget.time):
+    bounds = Bounds(min(given.steps or budget.steps, budget.steps), min(seconds, parse_duration(budget.time)))
+    if bounds != (given.steps or budget.steps, seconds):
         limit = f"{budget.steps} steps and {budget.time}"
         context.emit(Notice(message=f"The budget in {AGENT_CONFIG} holds the crawl to {limit}."))
 
@@ -37,8 +39,7 @@ async def crawl(context: Context, given: CrawlApp) -> CrawlResult:
         project=project,
         rail=rail,
         seed=given.seed,
-        most_steps=given.steps,
-        seconds=seconds,
+        bounds=bounds,
         start=load(find_flow(given.start, context.cwd, project.flows_dir)) if given.start else None,
         variables=given_values,
         load=load,

@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from squiggle.agent.config import AGENT_CONFIG
+from squiggle.agent.journal import Journal
 from squiggle.model.errors import DeviceError, SquiggleError
-from squiggle.project.app import LOCAL_DIR, PROJECT_DIR
+from squiggle.project.app import LOCAL_DIR, PROJECT_DIR, load_project
 from squiggle.project.config import CONFIG_FILE
 from squiggle.project.files import read_if_present
 from squiggle.project.processes import Child
@@ -71,6 +72,7 @@ def forget_runs(root: Path) -> None:
         if path.is_dir() and path.name != LOCAL_DIR:
             shutil.rmtree(path, ignore_errors=True)
     _mirror(root, {name: (example_folder() / name).read_bytes() for name in _CONFIGS}, ())
+    Journal(load_project(root)).path.unlink(missing_ok=True)
 
 
 def _app_files() -> dict[str, bytes]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from squiggle.agent.crawl.coverage import coverage_of, screens_of
 from squiggle.agent.crawl.driver import Driver
-from squiggle.agent.crawl.explorer import Explorer
+from squiggle.agent.crawl.explorer import Bounds, Explorer
 from squiggle.agent.crawl.forms import Values
 from squiggle.agent.crawl.replays import FlowFiles, Replays, steps_of
 from squiggle.agent.crawl.routes import Routes
@@ -41,8 +41,7 @@ class Crawl:
     project: Project
     rail: Rail
     seed: int
-    most_steps: int | None
-    seconds: float
+    bounds: Bounds
     start: Flow | None
     variables: Mapping[str, str]
     load: Callable[[Path], Flow]
@@ -53,7 +52,7 @@ class Crawl:
         start = self.start or Flow(name="crawl", file="", steps=())
         opening = Opener(clear).afresh(start)
         trusted = steps_of(opening)
-        guard = RailGuard(self.rail, steps=self.most_steps, seconds=self.seconds, trusted=trusted)
+        guard = RailGuard(self.rail, trusted=trusted)
         options = RunOptions(guard=guard)
         refuse_unrunnable(opening, app.device, options)
         config = replace(start.config, auto_scroll=True, scroll_mode="direct")
@@ -85,11 +84,11 @@ class Crawl:
     async def _crawl(self, driver: Driver, replays: Replays) -> CrawlResult:
         secrets = driver.app.state.secrets
         values = Values(self.variables, secrets.reveal)
-        explorer = Explorer(driver, values, self.seed, self.report)
+        explorer = Explorer(driver, values, self.seed, self.bounds, self.report)
         stopped = await explorer.explore()
         explored, began = explorer.now, time.monotonic()
         screens = screens_of(explorer, secrets.scrub)
-        seconds = max(self.seconds, _SHORTENING_SECONDS)
+        seconds = max(self.bounds.seconds, _SHORTENING_SECONDS)
         crashes = await replays.crash_flows(list(explorer.findings.values()), seconds)
         flow_seed = await replays.flow_seed(explorer.atlas, seconds)
         unused = [] if self.start else [name for name in self.variables if name not in values.used]

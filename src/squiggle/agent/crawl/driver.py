@@ -105,7 +105,7 @@ class Driver:
 
         def best(sight: Sight) -> Selector | None:
             current = state.graph.nodes.get(node.id)
-            return current and best_selector(current, sight)
+            return best_selector(current, sight) if current else None
 
         anywhere = best(Sight(state, events.Layout((0, 0), tuple(map(events.Box, state.graph.nodes)), True)))
         if anywhere is None or anywhere.index is None:

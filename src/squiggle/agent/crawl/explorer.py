@@ -21,6 +21,11 @@ class Moment(NamedTuple):
     ms: float
 
 
+class Bounds(NamedTuple):
+    steps: int
+    seconds: float
+
+
 class Finding(NamedTuple):
     crash: Crash
     trail: Trail
@@ -33,7 +38,9 @@ class _Ended(Exception):
 
 
 class Explorer:
-    def __init__(self, driver: Driver, values: Values, seed: int, report: Callable[[str], None]) -> None:
+    def __init__(
+        self, driver: Driver, values: Values, seed: int, bounds: Bounds, report: Callable[[str], None]
+    ) -> None:
         self.atlas = Atlas(seed)
         self.reached: dict[str, Moment] = {}
         self.findings: dict[tuple[str, str], Finding] = {}
@@ -41,9 +48,12 @@ class Explorer:
         self.troubles: dict[Key, tuple[Unused, str | None]] = {}
         self.path = hashlib.sha256()
         self._driver, self._values, self._report = driver, values, report
+        self._bounds = bounds
         driver.seen = self.atlas.controls
         # The inputs that take controls off the screen, and so are no part of a form.
         self._filters: set[Key] = set()
+        # What crashed the app as it was typed.
+        self._harmful: set[Action] = set()
         self._began = time.monotonic()
         self._view = View("")
         self._trail: Trail = ()
@@ -113,8 +123,7 @@ class Explorer:
         if self._actions:
             self._trail += (Move(start, choice, tuple(self._actions)),)
         if mishap and mishap.kind == "budget":
-            guard = self._driver.guard
-            raise _Ended("steps" if guard.spent_steps >= guard.most_steps else "time")
+            raise _Ended("steps" if self.now.step >= self._bounds.steps else "time")
         if mishap and mishap.kind == "failed":
             self.troubles[key] = "failed", mishap.message
             try:
@@ -125,7 +134,10 @@ class Explorer:
         if mishap is None:
             self.atlas.moved(start, choice, self._view, self._trail)
             return
-        self.atlas.barred.add(key)
+        if mishap.crash and self._actions and isinstance(self._actions[-1].step, steps.Type):
+            self._harmful.add(self._actions[-1])
+        else:
+            self.atlas.barred.add(key)
         if mishap.crash:
             self._note_crash(mishap.crash)
         else:
@@ -177,6 +189,8 @@ class Explorer:
         if not (text or node.value or enter) or (into := await self._selector(field)) is None:
             return
         step = steps.Type(kind="type", into=into, text=text)
+        if Action(step, field.key) in self._harmful:
+            return
         if node.value and self._typed.get(node.id) == text and not enter:
             # It is there already, but a shorter trail may leave out the move that put it there.
             self._actions.append(Action(step, field.key))
@@ -194,10 +208,8 @@ class Explorer:
         return selector
 
     async def _act(self, step: steps.Step, key: Key | None = None) -> None:
-        guard = self._driver.guard
-        # The rail counts the time of steps alone, and not the waits between them.
-        if self.now.ms >= guard.most_seconds * 1000:
-            raise Mishap("budget", "the time is up")
+        if self.now.step >= self._bounds.steps or self.now.ms >= self._bounds.seconds * 1000:
+            raise Mishap("budget", "the crawl's bounds are reached")
         try:
             await self._driver.act(step)
         except Mishap as mishap:

@@ -47,7 +47,7 @@ def show_run(terminal: Terminal, run: BenchmarkRun) -> None:
         "  ",
         terminal.details(
             terminal.shorten(run.agent, 50),
-            run.skill and f"with the skill {run.skill.name}",
+            f"with the skill {run.skill.name}" if run.skill else None,
             f"suite {run.suite_version}",
             duration(run.duration_ms),
         ),

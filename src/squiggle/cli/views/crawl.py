@@ -74,7 +74,7 @@ def _row(terminal: Terminal, screen: CrawledScreen) -> list[str | Span]:
 
 def _show_gaps(terminal: Terminal, result: CrawlResult) -> None:
     covered = result.coverage
-    denied = [
+    denied: list[list[str | Span]] = [
         *([route, ""] for route in covered.denied_routes),
         *(
             [f"{control.description} on {screen.route}", Span(control.detail or "", "dim")]
