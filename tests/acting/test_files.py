@@ -137,7 +137,7 @@ def saved_for(flow, *steps):
 
 def test_a_goal_is_known_by_its_words_and_its_turn(tmp_path):
     saved = saved_for(GOAL * 2, ["back"], [{"tap": "07"}])
-    respelled = '- back\n- goal: { assert: { visible: "07", route: Home }, do: "Go" }\n'
+    respelled = '- back\n- goal: { assert: { visible: "07", route: Home }, do: " Go" }\n'
     _, first, second, third = goals_of(tmp_path, respelled + GOAL * 2, saved)
     assert (first.saved[0].kind, second.saved[0].target.text, third.saved) == ("back", "07", None)
     (changed,) = goals_of(tmp_path, GOAL.replace("Go", "Go on"), saved)

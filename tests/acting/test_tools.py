@@ -135,7 +135,7 @@ def test_bad_input_is_refused_with_a_remedy_before_any_step(agent):
 def test_an_error_that_comes_after_the_last_step_fails_it(agent):
     agent.act("launch", "open: /traps/errors")
     assert 'error "Only logged"' in agent.act("tap: Logged")
-    assert "uncaught error in the app: Boom in response" in agent.refused("act", steps=["tap: Response"])
+    assert "uncaught error in the app: Error: Boom in response" in agent.refused("act", steps=["tap: Response"])
 
 
 def test_a_secret_stays_out_of_every_answer(agent):

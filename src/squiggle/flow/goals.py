@@ -1,6 +1,7 @@
 """`<flow>.agent.json`: the steps that an agent found for each goal of a flow."""
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -38,7 +39,7 @@ def goals_in(root: Node) -> dict[int, tuple[Name, Node]]:
     found = {}
     for do, checks in _written(root):
         if do.start not in found:
-            key = do.text, _meaning(checks)
+            key = _words(do.text), _meaning(checks)
             seen[key] += 1
             found[do.start] = Name(*key, seen[key]), checks
     return found
@@ -51,6 +52,10 @@ def _written(node: Node) -> Iterator[tuple[Scalar, Node]]:
             yield do, goal.values.get("assert", Pairs())
     for child in node.values.values() if isinstance(node, Pairs) else getattr(node, "items", ()):
         yield from _written(child)
+
+
+def _words(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _meaning(node: Node) -> str:
@@ -92,7 +97,7 @@ def _entry(node: Node) -> tuple[Name, Entry]:
         case Pairs(values={"do": Scalar(text=do), "assert": checks, "steps": Items() as steps, **rest}):
             nth = getattr(rest.get("nth"), "text", "1")
             if nth.isdecimal() and len(nth) < 6:
-                return Name(do, _meaning(checks), int(nth)), Entry(checks, steps)
+                return Name(_words(do), _meaning(checks), int(nth)), Entry(checks, steps)
     raise node.error('Each goal needs "do", "assert" and a list of "steps".', _REMEDY)
 
 
