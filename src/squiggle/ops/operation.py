@@ -51,6 +51,8 @@ class Operation(Struct, frozen=True, kw_only=True):
     view: str
     # It drives a device, so it runs in the relay when one is up.
     live: bool = False
+    # It only looks at the relay's app. With no relay it gets no workbench, which is slow to import.
+    only_looks: bool = False
     # It starts a relay when none is up. That relay stays only if the operation succeeds.
     starts_relay: bool = False
     # Its function returns the name, the input and the folder of another operation, which runs in its place.
