@@ -33,4 +33,4 @@ def _run(call: Call) -> Any:
 
     from squiggle.host.direct import run_direct
 
-    return run_direct(call, project)
+    return run_direct(call, None if call.operation.only_looks else project)
