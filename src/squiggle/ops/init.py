@@ -6,16 +6,19 @@ import os.path
 from squiggle.ops.catalogue.setup import Change, Init, Initialised
 from squiggle.ops.context import Context
 from squiggle.project.app import PROJECT_DIR
+from squiggle.project.origin import origin
 from squiggle.project.setup.managers import install_command
 from squiggle.project.setup.mcp import register_server
 from squiggle.project.setup.plan import Plan
 from squiggle.project.setup.target import Target, find_target
 from squiggle.project.setup.wiring import carry_out, plan_wiring
+from squiggle.project.setup.workflow import write_workflow
 
 
 def init(context: Context, given: Init) -> Initialised:
     target = find_target(context.cwd, given.app_dir)
     wiring = plan_wiring(target, device=given.device, web=given.web)
+    write_workflow(wiring.plan, target, origin())
     if given.mcp:
         register_server(wiring.plan)
     if not given.dry_run:
