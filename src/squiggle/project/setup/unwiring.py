@@ -6,6 +6,7 @@ from pathlib import Path
 
 from squiggle.project.files import without_lines
 from squiggle.project.identity import ENV_FILE, without_url
+from squiggle.project.origin import origin
 from squiggle.project.sdk import PACKAGE
 from squiggle.project.setup.babel import remove_babel_plugin
 from squiggle.project.setup.entry import remove_sdk_import
@@ -13,6 +14,7 @@ from squiggle.project.setup.packages import links_sdk_folder, remove_sdk
 from squiggle.project.setup.plan import Plan
 from squiggle.project.setup.scaffold import ENV_COMMENT
 from squiggle.project.setup.target import Target
+from squiggle.project.setup.workflow import remove_workflow
 
 _MENTION = re.compile(rb"""["'`]%b["'`/]""" % PACKAGE.encode())
 _CODE = re.compile(r"\.[cm]?[jt]sx?$|^\.babelrc|^babel\.config")
@@ -24,6 +26,7 @@ def unwire(plan: Plan, target: Target) -> bool:
     remove_sdk_import(plan, target)
     remove_babel_plugin(plan, target)
     _remove_address(plan)
+    remove_workflow(plan, target, origin())
     if links_sdk_folder(target):
         plan.instructions.append(f"package.json keeps your link to {PACKAGE}. Remove it when you are done.")
     elif PACKAGE in target.dependencies and (users := _users_of_sdk(plan)):
