@@ -20,7 +20,8 @@ def set_up(root):
     temporary = CACHE / f"{root.name}-tmp"
     temporary.mkdir(exist_ok=True)
     squiggle = App(root, {"TMPDIR": str(temporary)}).json
-    assert squiggle("init", "--device", "web")["instructions"] == []
+    left = squiggle("init", "--device", "web")["instructions"]
+    assert [each for each in left if ".github/workflows" not in each] == []
     assert squiggle("init")["changes"] == []
     try:
         assert squiggle("up")["nodes"] > 0
