@@ -4,7 +4,6 @@ import asyncio
 import json
 
 from squiggle.legibility.fixes import apply_fixes
-from squiggle.legibility.live import LiveReview
 from squiggle.legibility.review import Review
 from squiggle.legibility.sarif import sarif
 from squiggle.legibility.sources import read_sources
@@ -24,7 +23,7 @@ async def legibility(context: Context, given: ScoreLegibility) -> Legibility:
     review, fixes = await review_source(context, project), None
     if given.fix or given.dry_run:
         review, fixes = await asyncio.to_thread(_fix, project, review, dry_run=given.dry_run)
-    elif not given.static:
+    elif context.bench and not given.static:
         await _add_live_findings(context, project, review)
     scores, findings = review.sheet.scores(), review.sheet.findings()
     if given.min_score is not None and scores.score is None:
@@ -81,6 +80,8 @@ def _fix(project: Project, review: Review, *, dry_run: bool) -> tuple[Review, Fi
 
 
 async def _add_live_findings(context: Context, project: Project, review: Review) -> None:
+    from squiggle.legibility.live import LiveReview
+
     kinds = (project.config.device, "web", "ios", "android")
     request = next(filter(None, map(context.workbench.running, kinds)), None)
     if request is None:

@@ -157,6 +157,7 @@ OPERATIONS = (
         run="squiggle.ops.legibility:legibility",
         view="legibility:show",
         live=True,
+        only_looks=True,
     ),
     Operation(
         name="card",

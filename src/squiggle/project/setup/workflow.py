@@ -139,6 +139,20 @@ def write_workflow(plan: Plan, target: Target, source: Origin) -> None:
         )
 
 
+def remove_workflow(plan: Plan, target: Target, source: Origin) -> None:
+    """Only one that is still as `init` would write it."""
+    workflow = workflow_for(target, source)
+    if workflow is None or (present := plan.read(workflow.path)) is None:
+        return
+    if present.replace(b"\r\n", b"\n") == workflow.text.encode():
+        plan.write(workflow.path, None, "the pull-request workflow")
+    else:
+        name = os.path.relpath(workflow.path, plan.root)
+        plan.instructions.append(
+            f"{name} stays, since it differs from what `init` writes. Delete it if you like."
+        )
+
+
 def _quoted(text: str) -> str:
     """A YAML string in which GitHub finds no expression."""
     return json.dumps(text.replace("${{", "${{ '${{' }}"), ensure_ascii=False)
