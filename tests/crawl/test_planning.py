@@ -65,13 +65,14 @@ def test_another_seed_takes_another_way():
     assert walk(app, 1) != walk(app, 2)
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.booleans()), max_size=25))
+@given(st.lists(st.tuples(st.integers(0, 3), st.booleans(), st.booleans()), max_size=25))
 def test_shortening_keeps_just_the_steps_that_are_needed(moves):
-    views = [View(str(screen)) for screen, _ in moves]
+    views = [View(str(screen)) for screen, *_ in moves]
     trail = tuple(
-        Move(view.place, Choice(view.back), (Action(Step(kind=str(at))),)) for at, view in enumerate(views)
+        Move(view.place, Choice(view.back), (Action(Step(kind=str(at))),), moves[at][2])
+        for at, view in enumerate(views)
     )
-    needed = [str(at) for at, (_, is_needed) in enumerate(moves) if is_needed]
+    needed = [str(at) for at, (_, is_needed, _) in enumerate(moves) if is_needed]
 
     def kinds(candidate):
         return [action.step.kind for move in candidate for action in move.actions]

@@ -35,6 +35,8 @@ class Move(NamedTuple):
     place: Place
     choice: Choice
     actions: tuple[Action, ...]
+    # It changed a store or sent data, so a later move may depend on it. Only a hint, for shortening.
+    wrote: bool = False
 
 
 # From a fresh launch.

@@ -57,6 +57,8 @@ class Driver:
         self.notes: dict[str, None] = {}
         # The controls that were in view at some time.
         self.seen: Container[Key] = ()
+        # How often the app has changed a store or sent data.
+        self.writes = 0
         self._level = replace(level.with_config_of(opening), optional=True, excuse="crawling")
         self._opening = opening
         self._thrown: events.Crash | None = None
@@ -65,6 +67,10 @@ class Driver:
     def hear(self, event: events.AnyEvent) -> None:
         if isinstance(event, events.Crash):
             self._thrown = self._thrown or event
+        elif isinstance(event, events.StoreChange):
+            self.writes += not event.initial
+        elif isinstance(event, events.Request):
+            self.writes += event.method != "GET"
 
     async def relaunch(self) -> View:
         await self.play(self._opening)

@@ -115,13 +115,13 @@ class Explorer:
 
     async def _move(self, choice: Choice) -> None:
         start, key, self._actions = self._view.place, choice.key, []
-        mishap = None
+        mishap, writes = None, self._driver.writes
         try:
             await self._carry_out(choice)
         except Mishap as error:
             mishap = error
         if self._actions:
-            self._trail += (Move(start, choice, tuple(self._actions)),)
+            self._trail += (Move(start, choice, tuple(self._actions), self._driver.writes > writes),)
         if mishap and mishap.kind == "budget":
             raise _Ended("steps" if self.now.step >= self._bounds.steps else "time")
         if mishap and mishap.kind == "failed":

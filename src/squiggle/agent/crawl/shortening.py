@@ -1,6 +1,7 @@
 """Cutting a trail down to the steps that its outcome needs."""
 
 from collections.abc import Awaitable, Callable
+from itertools import pairwise
 
 from squiggle.agent.crawl.atlas import Trail
 
@@ -13,6 +14,11 @@ async def without_detours(trail: Trail, holds: Holds) -> Trail:
     direct = _direct(trail)
     if direct == trail or await holds(direct):
         return direct
+    # Replays of a long trail are slow, so the likeliest short one comes first.
+    cuts = [0, *(at + 1 for at, move in enumerate(trail) if move.wrote), len(trail)]
+    by_writes = tuple(move for start, end in pairwise(cuts) for move in _direct(trail[start:end]))
+    if by_writes not in (direct, trail) and await holds(by_writes):
+        trail = by_writes
     at = 0
     while at < len(trail):
         returns = [later for later in range(at + 1, len(trail)) if trail[later].place == trail[at].place]
