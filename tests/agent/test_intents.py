@@ -109,4 +109,5 @@ def test_branch_and_eval_replay_the_journal(app):
     cases = app.json("agent", "eval", "open", "add 1", *PASSWORD)["cases"]
     assert [each["verdict"] for each in cases] == ["held", "held"]
     with replaced(app.root / ".squiggle" / "agent.jsonc", {"deny": {"controls": ["sign in"]}}):
-        assert app.json("agent", "eval", "in", *PASSWORD, exits=1)["cases"][0]["verdict"] == "regressed"
+        cases = app.json("agent", "eval", "in", "open", *PASSWORD, exits=1)["cases"]
+    assert [each["verdict"] for each in cases] == ["regressed", "skipped"]

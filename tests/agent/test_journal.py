@@ -101,6 +101,12 @@ def test_the_way_back_starts_at_the_sessions_last_launch():
     assert steps_up_to(entries, entries[2]) == ["launch", "tap: D"]
 
 
+def test_the_way_back_starts_again_where_the_app_reloaded():
+    entries = [entry(id=id, epoch=epoch, replay=[f"tap: {id}"]) for id, epoch in enumerate("aabb", 1)]
+    assert steps_up_to(entries, entries[3]) == ["launch", "tap: 3", "tap: 4"]
+    assert steps_up_to(entries, entries[2], inclusive=False) == ["launch"]
+
+
 @given(st.text(st.characters(codec="utf-8"), min_size=1, max_size=20), st.booleans())
 def test_a_journalled_step_reads_back_with_its_secret_given_again(text, secret):
     text = f"<{text}>"

@@ -13,14 +13,21 @@ def _restarts(line: str) -> bool:
 def steps_up_to(entries: Sequence[JournalEntry], last: JournalEntry, *, inclusive: bool = True) -> list[str]:
     """The steps of its session since the app last started."""
     lines: list[str] = []
+    epoch = None
     for entry in entries:
-        if entry.session == last.session and entry.id < last.id + inclusive:
-            starts = [at for at, line in enumerate(entry.replay) if _restarts(line)]
-            if starts:
-                mocks = [line for line in entry.replay[: starts[-1]] if line.startswith("mock:")]
-                lines = [*mocks, *entry.replay[starts[-1] :]]
-            else:
-                lines += entry.replay
+        if entry.session != last.session or entry.id > last.id:
+            continue
+        starts = [at for at, line in enumerate(entry.replay) if _restarts(line)]
+        if not starts and entry.epoch and entry.epoch != epoch:
+            lines = []
+        epoch = entry.epoch or epoch
+        if entry.id == last.id and not inclusive:
+            break
+        if starts:
+            mocks = [line for line in entry.replay[: starts[-1]] if line.startswith("mock:")]
+            lines = [*mocks, *entry.replay[starts[-1] :]]
+        else:
+            lines += entry.replay
     return lines if any(map(_restarts, lines)) else ["launch", *lines]
 
 

@@ -88,6 +88,7 @@ def entry_for(
         outcome=outcome,
         escalation=escalation,
         route=route_of(state),
+        epoch=state.attached.epoch if state.attached else None,
         steps=[JournalStep(title=each.title, status=each.status, healed=each.healed) for each in results],
         replay=replay,
     )

@@ -72,6 +72,8 @@ class JournalEntry(Record, kw_only=True):
     run_id: str | None = None
     # Where the app was afterwards.
     route: str | None = None
+    # Names that life of the app's JavaScript. An edit of its code between two entries begins another.
+    epoch: str | None = None
     steps: list[JournalStep] = []
     # The steps that acted and passed, one line of the flow language each. Variables stand for secrets.
     replay: list[str] = []

@@ -115,9 +115,11 @@ async def _try_case(
     def emit(update: Update) -> None:
         _quietly(context, update)
 
-    run = await stage.replay(app, way, emit, judged=False) if way else None
-    if run is None or run.escalation is None:
-        run = await stage.replay(app, program, emit, judged=True)
+    # What broke on the way is another case's regression, or something that the journal never saw.
+    if way and (stop := (await stage.replay(app, way, emit, judged=False)).escalation):
+        case.why = f"Its starting point cannot be reached. {stop.step}: {stop.message}"
+        return case
+    run = await stage.replay(app, program, emit, judged=True)
     case.escalation, case.run_id = run.escalation, run.result.run_id if run.result else None
     if run.outcome == "pass":
         case.verdict = "held" if entry.outcome == "pass" else "fixed"
