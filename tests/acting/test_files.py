@@ -1,5 +1,6 @@
 """What needs no device."""
 
+import asyncio
 import json
 import re
 import shlex
@@ -8,6 +9,8 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from mcp import Client, types
+from mcp.server import Server
 
 from squiggle.cli.parameters import parameters_of
 from squiggle.flow.emit import inline
@@ -19,6 +22,7 @@ from squiggle.flow.rewrite import concealed
 from squiggle.flow.templates import escape
 from squiggle.match.screen_text import changes, item_line, screen_text
 from squiggle.mcp.definitions import MOST_BYTES, definition, size_of
+from squiggle.mcp.gate import _checks
 from squiggle.model.errors import SquiggleError
 from squiggle.model.screen import Screen, ScreenItem
 from squiggle.ops.catalogue import operations
@@ -34,6 +38,20 @@ def test_the_definitions_are_small_and_offer_nothing_that_loosens_the_rail():
     assert size_of([definition(tool) for tool in TOOLS]) < MOST_BYTES
     offered = {field for tool in TOOLS for field in tool.fields}
     assert not offered & {"appDir", "profile", "byHand", "app", "udid", "out", "force", "updateScreenshots"}
+
+
+def test_the_gate_fails_a_server_that_is_not_the_catalogues():
+    async def list_tools(_context, _params):
+        return types.ListToolsResult(tools=[definition(tool) for tool in TOOLS[1:]])
+
+    async def call_tool(_context, _params):
+        return types.CallToolResult(content=[types.TextContent(type="text", text="Screen: elsewhere")])
+
+    async def failed():
+        async with Client(Server("other", on_list_tools=list_tools, on_call_tool=call_tool)) as client:
+            return {check.name async for check in _checks(client, "home") if check.status == "fail"}
+
+    assert asyncio.run(failed()) == {"tools", "screen", "screenshot", "failure", "rail"}
 
 
 def test_the_steps_that_a_model_is_shown_are_valid(tmp_path):

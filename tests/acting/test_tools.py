@@ -135,7 +135,9 @@ def test_bad_input_is_refused_with_a_remedy_before_any_step(agent):
 def test_an_error_that_comes_after_the_last_step_fails_it(agent):
     agent.act("launch", "open: /traps/errors")
     assert 'error "Only logged"' in agent.act("tap: Logged")
-    assert "uncaught error in the app: Error: Boom in response" in agent.refused("act", steps=["tap: Response"])
+    assert "uncaught error in the app: Error: Boom in response" in agent.refused(
+        "act", steps=["tap: Response"]
+    )
 
 
 def test_a_secret_stays_out_of_every_answer(agent):
@@ -143,6 +145,12 @@ def test_a_secret_stays_out_of_every_answer(agent):
     said = agent.act(*steps, env={"PIN": "hunter2-x"})
     said += agent.call("screen") + agent.call("state") + agent.call("logs", contains="echo")
     assert "loose=‹secret›" in said and "hunter2" not in said
+
+
+def test_credentials_in_links_and_mocks_are_kept_as_variables(shop):
+    steps = ("mock: { url: /a, headers: { X-Api-Key: k-12345 } }", "launch", "open: /sign-in?token=t-67890")
+    trail = shop.json("app", "act", *steps)["trail"]
+    assert "${X_API_KEY}" in trail[0] and trail[2] == 'open: "/sign-in?token=${TOKEN}"'
 
 
 def test_a_mock_lasts_until_the_next_launch(agent):

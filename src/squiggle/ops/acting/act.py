@@ -39,9 +39,10 @@ async def act(context: Context, given: Act) -> Acted:
         runner.screenshot = runner.folder
         turn.planned, turn.results = read.flow.steps, runner.results
         await admit(app, read.flow, runner.options)
-        heard = last_heard(app) if trail.heard is None else trail.heard
+        launches = starts_by_launching(read.flow)
+        heard = last_heard(app) if launches or trail.heard is None else trail.heard
         try:
-            notes = await _prepare(turn, runner, read)
+            notes = _start_anew(turn, runner, read) if launches else await _go_on(turn)
             level = Level(runner, _SETTINGS)
             for done, step in enumerate(read.flow.steps):
                 if not await _run(turn, level, step):
@@ -73,23 +74,25 @@ async def act(context: Context, given: Act) -> Acted:
         )
 
 
-async def _prepare(turn: Turn, runner: Runner, read: Given) -> list[str]:
-    app, trail, notes = turn.app, turn.trail, []
-    if starts_by_launching(read.flow):
-        notes += ["The launch ended the take-over of the goal."] * (trail.pursuit is not None)
-        trail.restart()
-        trail.forget_names(but_in=read.nodes)
-        trail.seen = None
-        # `network` and `rerenders` count from here, as they will in the saved flow.
-        app.link.append(events.RunStarted(runner.run_id, "act"))
-        return notes
-    if trail.mocks:
-        await app.link.configure(mocks=trail.mocks)
-    before = app.epoch
+def _start_anew(turn: Turn, runner: Runner, read: Given) -> list[str]:
+    trail = turn.trail
+    notes = ["The launch ended the take-over of the goal."] if trail.pursuit else []
+    trail.restart()
+    trail.forget_names(but_in=read.nodes)
+    trail.seen = None
+    # `network` and `rerenders` count from here, as they will in the saved flow.
+    turn.app.link.append(events.RunStarted(runner.run_id, "act"))
+    return notes
+
+
+async def _go_on(turn: Turn) -> list[str]:
+    app, before = turn.app, turn.app.epoch
+    if turn.trail.mocks:
+        await app.link.configure(mocks=turn.trail.mocks)
     await app.ensure_running(turn.context.report)
     if before and app.epoch != before:
-        notes.append("The app was first reloaded with the code on disk, so its state in memory is gone.")
-    return notes
+        return ["The app was first reloaded with the code on disk, so its state in memory is gone."]
+    return []
 
 
 async def _run(turn: Turn, level: Level, step: Step) -> bool:

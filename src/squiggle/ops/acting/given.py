@@ -18,6 +18,7 @@ from squiggle.ops.acting.turn import Turn
 # Paths in steps start at the flows' folder, as they will once the steps are saved.
 _NO_FILE = "(steps)"
 _MOST_STEPS = 1000
+_FLAGS = ("", "true", "false", "yes", "no", "on", "off", "null")
 _PARAMETER = re.compile(r"[?&#](\w+)=([^&#]+)")
 
 
@@ -51,7 +52,7 @@ def read_given(texts: list[str], turn: Turn) -> Given:
                         "A goal can stand only in a flow file.", "Write it there, and run that flow."
                     )
                 nodes.append(filled(node, _passing_values(node, turn, lasting)))
-                _name_secrets(node, step, trail, reader.secrets)
+                _name_secrets(node, step, trail)
         except FileError as error:
             problem = error.problem if error.file == file else error.message
             raise SquiggleError(f"Step {number}: {problem}", error.remedy, code=error.code) from None
@@ -80,11 +81,20 @@ def _passing_values(node: Node, turn: Turn, lasting: Mapping[str, str]) -> dict[
     return values
 
 
-def _name_secrets(node: Node, step: Step, trail: Trail, secrets: tuple[str, ...]) -> None:
+def _name_secrets(node: Node, step: Step, trail: Trail) -> None:
     for key, scalar in texts_in(node):
-        if scalar.text in secrets and looks_secret(key) and key.isidentifier():
-            trail.name(scalar.text, key)
+        # As in a mock's Authorization header. `secret: true` is a flag.
+        if (
+            looks_secret(key.replace("-", "_"))
+            and scalar.text.lower() not in _FLAGS
+            and "${" not in scalar.text
+        ):
+            trail.name(scalar.text, _as_name(key))
     for each in all_steps([step]):
         for name, value in _PARAMETER.findall(each.url) if isinstance(each, Open) else ():
-            if looks_secret(name) and name.isidentifier():
-                trail.name(value, name.upper())
+            if looks_secret(name) and "${" not in value:
+                trail.name(value, _as_name(name))
+
+
+def _as_name(key: str) -> str:
+    return re.sub(r"\W", "_", key).lstrip("_0123456789").upper()
