@@ -1,0 +1,122 @@
+import json
+
+import pytest
+
+from squiggle.model import events
+from squiggle.project.config import Budget
+from squiggle.regress.card import screen_cards
+from squiggle.regress.visit_costs import Cost, visit_costs
+
+
+def attached(t, epoch="a"):
+    return events.Attached(epoch, "web", "1", True, (390, 844), t=t)
+
+
+def commit(t, renders):
+    return events.Commit((events.Rendered("A", mounts=1, updates=renders - 1),), t=t)
+
+
+OPENING = [
+    events.RunStarted("id", "flow", t=0),
+    commit(1, 99),
+    attached(10),
+    commit(50, 5),
+    events.Route("Home", t=60),
+    events.Frames(10, 2, 50, t=200),
+    events.Interaction("tap", t=1000),
+    commit(1010, 7),
+    events.Request(1, "GET", "/cart", t=1015),
+    events.Route("Cart", t=1020),
+]
+
+
+def test_a_screen_pays_for_its_own_mount_and_first_request():
+    later = [events.Response(1, 100, 200, t=1115), commit(1120, 3), events.Patch(t=1130)]
+    assert visit_costs([*OPENING, *later]) == [
+        Cost("Home", {"renders": 5, "requests": 0, "droppedFrames": 2, "settleMs": 50}, set()),
+        Cost("Cart", {"renders": 10, "requests": 1, "settleMs": 130}, set()),
+    ]
+
+
+def test_a_load_is_followed_after_its_screen_is_left():
+    later = [
+        events.Interaction("back", t=1100),
+        events.Route("Home", t=1110),
+        events.Response(1, 0, 200, t=3000),
+    ]
+    assert visit_costs([*OPENING, *later])[1].values["settleMs"] == 2000
+
+
+def statuses(rounds, budgets, screen="Cart"):
+    (found,) = (each for each in screen_cards(rounds, budgets) if each.screen == screen)
+    return found.holds, {each.metric: each.status for each in found.measures if each.status}
+
+
+@pytest.mark.parametrize(
+    ("later", "budget", "expected"),
+    [
+        ([], Budget(dropped_frames=9), {"droppedFrames": "unmeasured"}),
+        ([events.Patch(t=1500)], Budget(settle_ms=9000), {"settleMs": "unmeasured"}),
+        ([events.Patch(t=1500)], Budget(settle_ms=400), {"settleMs": "over"}),
+        ([attached(1500)], Budget(requests=9), {"requests": "unmeasured"}),
+    ],
+)
+def test_what_was_not_measured_never_holds(later, budget, expected):
+    assert statuses([visit_costs([*OPENING, *later])], {"Cart": budget}) == (False, expected)
+
+
+def test_a_screen_that_was_never_visited_never_holds():
+    costs = [visit_costs(OPENING)]
+    assert statuses(costs, {"Crat": Budget(renders=9)}, "Crat") == (False, {"renders": "unmeasured"})
+    assert statuses(costs, {"Crat": Budget()}, "Crat") == (False, {})
+    assert statuses([[]], {"*": Budget(renders=9)}, "*") == (False, {"renders": "unmeasured"})
+
+
+@pytest.mark.parametrize(("limit", "status"), [(19, "over"), (20, "held"), (21, "held")])
+def test_the_worst_visit_of_the_median_round_is_judged(limit, status):
+    rounds = [
+        [Cost("Cart", {"renders": each, "requests": 0}, set()) for each in (1, worst)]
+        for worst in (90, 20, 10)
+    ]
+    budgets = {"*": Budget(renders=1, requests=0), "Cart": Budget(renders=limit)}
+    assert statuses(rounds, budgets) == (status == "held", {"renders": status, "requests": "held"})
+
+
+def test_an_app_with_no_router_is_one_screen():
+    (cost,) = visit_costs([events.RunStarted("id", "flow"), attached(10), commit(50, 5), events.Patch(t=60)])
+    assert cost == Cost("App", {"renders": 5, "requests": 0, "settleMs": 50}, set())
+
+
+@pytest.fixture
+def budgeted(shop):
+    config = shop.root / ".squiggle/config.jsonc"
+    before = config.read_bytes()
+    yield lambda budgets: config.write_text(json.dumps({"budgets": budgets}))
+    config.write_bytes(before)
+
+
+def test_a_card_of_the_real_app(shop, budgeted):
+    flow = shop.write_flow("- launch\n- tap: { id: row-1 }\n- assert: { visible: Add to cart }")
+    budgeted(
+        {"*": {"settleMs": 60_000, "droppedFrames": 9000, "renders": 9000}, "/product/[id]": {"requests": 1}}
+    )
+    green = shop.json("card", flow)["card"]
+    values = {
+        each["screen"]: {it["metric"]: it["value"] for it in each["measures"]} for each in green["screens"]
+    }
+    assert {screen: each["requests"] for screen, each in values.items()} == {"/": 1, "/product/[id]": 1}
+    assert all(each["renders"] > 0 and each["settleMs"] > 0 for each in values.values())
+    assert values.keys() <= {each["screen"] for each in green["legibility"]["screens"]}
+
+    budgeted({"/": {"requests": 0}, "/product/[ID]": {"renders": 9000}})
+    done = shop.cli("card", flow)
+    assert done.returncode == 1
+    assert "requests 1, over the budget of 0" in done.stdout
+    assert "no flow visited it. Did you mean /product/[id]?" in done.stdout
+    assert [each["green"] for each in shop.json("cards")["cards"][:2]] == [False, True]
+
+
+def test_the_running_app_adds_what_the_source_hides(shop):
+    shop.passes("- launch\n- tap: { id: row-1 }\n- assert: { visible: Add to cart }")
+    result = shop.json("legibility")
+    assert [each["screen"] for each in result["screens"] if each["live"]] == ["/product/[id]"]
