@@ -33,17 +33,20 @@ def real_runs(count: int) -> list[Sample]:
         return msgspec.convert(app.json("bench", "patient", "--runs", count), BenchResult).benchmark.runs
 
 
-def shifts(before: Sequence[Sample], after: Sequence[Sample], keys: Sequence[str]) -> dict[str, str]:
+def shifts(
+    before: Sequence[Sample], after: Sequence[Sample], keys: Sequence[str], apart: bool
+) -> dict[str, str]:
     shown = columns.medians(before, keys), columns.medians(after, keys)
-    return {key: change.shift for key, change in columns.changes(before, after, shown).items()}
+    found = columns.changes_since(before, after, shown)[0] if apart else columns.changes(before, after, shown)
+    return {key: change.shift for key, change in found.items()}
 
 
-def rates(tries: Sequence[Sides], keys: Sequence[str]) -> str:
+def rates(tries: Sequence[Sides], keys: Sequence[str], *, apart: bool = False) -> str:
     alarms = found = 0
     for before, after in tries:
-        alarms += bool({"higher", "lower"} & {*shifts(before, after, keys).values()})
+        alarms += bool({"higher", "lower"} & {*shifts(before, after, keys, apart).values()})
         slowed = [msgspec.structs.replace(run, flow_ms=run.flow_ms * 1.2) for run in after]
-        found += shifts(before, slowed, keys)[columns.MAIN] == "higher"
+        found += shifts(before, slowed, keys, apart)[columns.MAIN] == "higher"
     total = len(tries)
     return (
         f"equal called different {alarms / total:6.1%}   20% slower found {found / total:6.1%}   of {total}"
@@ -67,9 +70,9 @@ def report(runs: list[Sample], tries: int) -> None:
 
     table, every = list(bakeoff.COLUMNS), list(runs[0].numbers())
     print("drawn at random, bakeoff's columns  ", rates(halves(drawn), table))
-    print("drawn at random, every column       ", rates(halves(drawn), every))
+    print("drawn at random, bench's columns    ", rates(halves(drawn), every, apart=True))
     print("in turns, as bakeoff runs them      ", rates([(side(w, 0), side(w, 1)) for w in windows], table))
-    print("ten, then the next ten, as in bench ", rates(halves(windows), every))
+    print("ten, then the next ten, as in bench ", rates(halves(windows), every, apart=True))
 
 
 def main() -> None:

@@ -40,6 +40,21 @@ def test_only_a_real_change_is_marked():
     assert shifts == {"flowMs": "higher", "phase:deliver": "noise", "peakRssMb": "unknown"}
 
 
+def test_neither_drift_nor_a_busier_machine_is_a_change():
+    def shift(start, machine_ms):
+        old, new = benchmark(*range(1000, 1010)), benchmark(*range(start, start + 10))
+        for before, after in zip(old.runs, new.runs, strict=True):
+            before.machine_ms, after.machine_ms = 40, machine_ms
+        result = ledger.compare(new, [old])
+        return result.changes["flowMs"].shift, result.machine_ratio
+
+    assert shift(1030, 40) == ("noise", None)
+    assert shift(1200, 42) == ("higher", None)
+    assert shift(1200, 60) == ("unknown", 1.5)
+    assert shift(1200, 20) == ("higher", 0.5)
+    assert shift(800, 20) == ("unknown", 0.5)
+
+
 def test_a_phase_that_came_or_went_is_compared_with_zero():
     new = benchmark(1)
     new.recorded.phases = {"wait": 7}

@@ -6,11 +6,11 @@ from msgspec.structs import fields
 
 from squiggle.model.base import Record
 
-# "unknown": there were too few runs for any difference to count as real.
+# "unknown": too few runs, or a machine that changed, leave no way to tell.
 Shift = Literal["higher", "lower", "noise", "unknown"]
 Judgement = Literal["good", "bad", "skipped"]
 Outcome = Literal["found", "unconfirmed", "ambiguous", "bad-passes", "good-fails", "untestable"]
-_NO_NUMBERS = ("runId", "status", "failure", "phases")
+_NO_NUMBERS = ("runId", "status", "failure", "phases", "machineMs")
 
 
 class Sample(Record, kw_only=True):
@@ -31,6 +31,8 @@ class Sample(Record, kw_only=True):
     peak_heap_mb: float | None = None
     gc_runs: int | None = None
     gc_ms: float | None = None
+    # How long a fixed job took on all cores just before: it grows when the machine is busy or throttled.
+    machine_ms: float | None = None
 
     def numbers(self) -> dict[str, float | None]:
         """By their JSON keys, and each phase as "phase:" and its name."""
@@ -76,6 +78,8 @@ class BenchResult(Record, kw_only=True):
     baseline: Benchmark | None
     # Failed benchmarks since the baseline.
     passed_over: int
+    # Set if the machine itself ran at another pace than for the baseline: 2 is twice as slow.
+    machine_ratio: float | None = None
     # By a sample's key, such as "flowMs", or "phase:" and a phase. Empty if nothing was compared.
     changes: dict[str, Change]
 

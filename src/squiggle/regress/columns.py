@@ -7,6 +7,9 @@ from squiggle.model.speed import Change, Sample
 from squiggle.regress import noise
 
 MAIN = "flowMs"
+_FRAME_MS = 1000 / 60
+
+Figures = tuple[Mapping[str, float | None], Mapping[str, float | None]]
 
 
 def medians(runs: Sequence[Sample], keys: Collection[str]) -> dict[str, float | None]:
@@ -17,7 +20,7 @@ def medians(runs: Sequence[Sample], keys: Collection[str]) -> dict[str, float | 
 def changes(
     before: Sequence[Sample],
     after: Sequence[Sample],
-    shown: tuple[Mapping[str, float | None], Mapping[str, float | None]],
+    shown: Figures,
     *,
     level: float = noise.FALSE_ALARMS,
 ) -> dict[str, Change]:
@@ -29,6 +32,24 @@ def changes(
         compared[key].shift = shift
         compared[key].interval = interval and (round(interval[0], 2), round(interval[1], 2))
     return compared
+
+
+def changes_since(
+    before: Sequence[Sample], after: Sequence[Sample], shown: Figures
+) -> tuple[dict[str, Change], float | None]:
+    """For sides that did not take turns. Also returns the change in the machine's pace."""
+    old, new = ([run.machine_ms for run in side if run.machine_ms] for side in (before, after))
+    pace, compared = noise.change_of_pace(old, new), changes(before, after, shown)
+    flow_ms = statistics.median(run.flow_ms for run in before)
+    for key, change in compared.items():
+        if change.interval:
+            # A small phase, or a few frames, drift with the whole flow and not with their own size.
+            timed = key.endswith("Ms") or key.startswith("phase:")
+            scale = (
+                flow_ms if timed else flow_ms / _FRAME_MS if key == "droppedFrames" else change.before or 0
+            )
+            change.shift = noise.despite_drift(change.shift, change.interval, noise.DRIFT * scale, pace)
+    return compared, pace
 
 
 def _columns(runs: Sequence[Sample], keys: Collection[str]) -> dict[str, list[float]]:

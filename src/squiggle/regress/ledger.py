@@ -63,11 +63,11 @@ def compare(new: Benchmark, earlier: Sequence[Benchmark]) -> BenchResult:
     passed_over, baseline = next(
         ((at, each) for at, each in enumerate(alike) if each.status == "pass"), (len(alike), None)
     )
-    changes = {}
+    result = BenchResult(
+        status=new.status, benchmark=new, baseline=baseline, passed_over=passed_over, changes={}
+    )
     if baseline and new.status == "pass":
         old, now = baseline.recorded.numbers(), new.recorded.numbers()
         shown = {key: now.get(key, 0) for key in now | old if key not in _ONLY_IN_BAKEOFFS}
-        changes = columns.changes(baseline.runs, new.runs, (old, shown))
-    return BenchResult(
-        status=new.status, benchmark=new, baseline=baseline, passed_over=passed_over, changes=changes
-    )
+        result.changes, result.machine_ratio = columns.changes_since(baseline.runs, new.runs, (old, shown))
+    return result

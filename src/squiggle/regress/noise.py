@@ -14,6 +14,10 @@ from squiggle.model.speed import Shift
 
 # The chance that equal code is called different, over all columns together.
 FALSE_ALARMS = 0.01
+# Runs that do not take turns also differ by the moment: this much on an even machine.
+DRIFT = 0.05
+# A machine whose own pace changed by more than this factor is not the same machine.
+_SAME_PACE = 1.1
 # How far from a budget one run must be to need no other.
 _CLEAR_OF_BUDGET = 0.15
 
@@ -43,6 +47,23 @@ def difference(before: Sequence[float], after: Sequence[float], level: float) ->
         return "unknown", (gaps[0], gaps[-1])
     low, high = gaps[rank - 1], gaps[-rank]
     return "higher" if low > 0 else "lower" if high < 0 else "noise", (low, high)
+
+
+def despite_drift(shift: Shift, interval: tuple[float, float], drift: float, pace: float | None) -> Shift:
+    """For runs from two moments. The interval must clear `drift`, and the machine must not explain it."""
+    if shift not in ("higher", "lower"):
+        return shift
+    if min(map(abs, interval)) <= drift:
+        return "noise"
+    return "unknown" if pace and (pace > 1) == (shift == "higher") else shift
+
+
+def change_of_pace(before: Sequence[float], after: Sequence[float]) -> float | None:
+    """From timings of a fixed job: how many times slower the machine has become, if it has changed."""
+    if not (before and after):
+        return None
+    ratio = statistics.median(after) / statistics.median(before)
+    return None if 1 / _SAME_PACE <= ratio <= _SAME_PACE else round(ratio, 2)
 
 
 def is_close(times: Sequence[float], budget: float) -> bool:

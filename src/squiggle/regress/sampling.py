@@ -1,10 +1,16 @@
 """One timed run of a flow, with the app's own numbers for it."""
 
 import asyncio
+import hashlib
+import os
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
 
 from squiggle.devices.base import Device
 from squiggle.devices.web.device import WebDevice
@@ -25,6 +31,7 @@ _RESIDENT_EVERY_S = 0.25
 # The SDK reports its memory twice a second.
 _LAST_READING_S = 0.7
 _COLLECT_S = 5
+_MACHINE_ROUNDS = 60_000
 
 
 @dataclass
@@ -133,6 +140,7 @@ class Stopwatch:
         if afresh or starts_by_launching(self.flow):
             await stop_app(app)
         await _collect_garbage(app.device)
+        machine_ms = await _time_machine()
         with app.subscribe(tally.add):
             polling = asyncio.create_task(_poll_resident(app.device, tally))
             try:
@@ -144,7 +152,7 @@ class Stopwatch:
         # Or indexing this run's recording would slow the next.
         await asyncio.wrap_future(caught_up())
         self.flags = tally.flags
-        return tally.sample(result)
+        return replace(tally.sample(result), machine_ms=machine_ms)
 
     async def _last_reading(self) -> None:
         read = asyncio.Event()
@@ -156,6 +164,14 @@ class Stopwatch:
         if isinstance(update, Notice) and update.message not in self._noticed:
             self._noticed.add(update.message)
             self._emit(update)
+
+
+async def _time_machine() -> float:
+    """The same job on each core at once. Hashing lets go of Python's lock."""
+    job, cores = partial(hashlib.pbkdf2_hmac, "sha512", b"", b"", _MACHINE_ROUNDS), os.cpu_count() or 1
+    began = time.perf_counter()
+    await asyncio.gather(*(asyncio.to_thread(job) for _ in range(cores)))
+    return round((time.perf_counter() - began) * 1000, 1)
 
 
 async def _collect_garbage(device: Device) -> None:

@@ -9,6 +9,7 @@ from squiggle.model.speed import Benchmark, BenchResult, Change, Trend
 
 Unit = Callable[[float], str]
 _BAR = 30
+_ENOUGH_RUNS = 10
 _APP_NUMBERS: dict[str, tuple[str, Unit]] = {
     "droppedFrames": ("dropped frames", "{:.0f}".format),
     "peakRssMb": ("peak RSS", "{:.1f} MB".format),
@@ -82,7 +83,10 @@ def _notes(result: BenchResult) -> list[str]:
         return [*notes, "No earlier benchmark passed on this device with these flags."]
     if old.steps_digest != new.steps_digest:
         notes.append("The flow has other steps than it had then.")
-    if result.changes["flowMs"].shift == "unknown":
+    if ratio := result.machine_ratio:
+        pace = f"{max(ratio, 1 / ratio):.1f} times as {'slow' if ratio > 1 else 'fast'}"
+        notes.append(f"The machine itself was {pace} as then, so no change in that direction is marked.")
+    if result.changes["flowMs"].shift == "unknown" and min(len(old.runs), len(new.runs)) < _ENOUGH_RUNS:
         notes.append("Too few runs to tell a change from noise. That takes --runs 10, both times.")
     return notes
 
