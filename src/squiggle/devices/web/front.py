@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import html
-import itertools
 import re
 import secrets
 import socket
@@ -44,9 +43,8 @@ class _Memory:
 
 async def _report_wait(report: Report) -> None:
     """Metro tells no progress while it builds the app for rendering on the server."""
-    for seconds in itertools.count(5, 5):
-        await asyncio.sleep(5)
-        report(f"Bundling the app for its server-rendered page ({seconds} s)")
+    await asyncio.sleep(5)
+    report("Bundling the app for its server-rendered page")
 
 
 class Front:
