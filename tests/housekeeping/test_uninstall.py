@@ -85,6 +85,7 @@ def test_what_is_the_users_stays_until_it_is_purged(set_up, user, home, tmp_path
     write(tmp_path, {"elsewhere/thesis.txt": "", "tmp/squiggle-fault-1.log": "", "tmp/squiggle-notes/a": ""})
     (inside / "runs").symlink_to(tmp_path / "elsewhere")
     write(home, {".squiggle/license.json": "{}", ".cache/squiggle/agent/a.dylib": ""})
+    write(home, {".cache/squiggle/benchmark/examples/shop/.squiggle/local/relay.log": ""})
 
     user.json("uninstall", "--no-install")
     assert {name for name, data in contents(inside).items() if data is not False} == {*yours, ".gitignore"}

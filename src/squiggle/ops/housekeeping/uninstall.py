@@ -62,6 +62,10 @@ def uninstall(context: Context, given: Uninstall) -> Uninstalled:
     if given.dry_run:
         return result
 
+    if not given.app_only and (home.cache / "benchmark").is_dir():
+        from squiggle.agent.benchmark.example import copy_folder
+
+        _stop(context, Project(copy_folder(context.env), Config()))
     # First the steps that can be undone.
     plan.apply()
     if project and manager and not given.no_install:
@@ -94,7 +98,7 @@ def _stop(context: Context, project: Project) -> None:
     if (project.dir / LOCAL_DIR).is_dir():
         context.stop_relay(project)
     if any(map(is_live, Recordings(project.dir).paths())):
-        raise SquiggleError("A run is in progress in this app.", "Stop it, or wait for it to end.")
+        raise SquiggleError(f"A run is in progress in {project.root}.", "Stop it, or wait for it to end.")
 
 
 def _in_app(project: Project, plan: Plan) -> list[Found]:
