@@ -56,9 +56,8 @@ def set_up(user, tmp_path):
 @pytest.mark.parametrize("name", APPS)
 def test_init_is_undone_to_the_byte(name, set_up, user):
     before = set_up(APPS[name])
-    write(
-        user.root / ".squiggle", {f"runs/{RUN}.jsonl": "12345", f"recordings/{RUN}.sqrec": "", "perf.db": ""}
-    )
+    write(user.root / ".squiggle", {f"runs/{RUN}.jsonl": "12345", f"recordings/{RUN}.sqrec": ""})
+    user.json("perf", "sql", "select 1")
     wired = contents(user.root)
     planned = user.json("uninstall", "--dry-run")["paths"]
     assert contents(user.root) == wired

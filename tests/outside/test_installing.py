@@ -152,6 +152,9 @@ def test_updating_from_a_folder(installer, source, newcomer):
 def test_the_readme_in_a_new_expo_app(installer, kind, source, wheel, newcomer):
     newcomer.install(installer, str(wheel) if kind == "wheel" else f"git+file://localhost{source}")
     newcomer.root = untouched(EXPO_TEMPLATE)
+    # Metro's cache, which the other tests of this app share.
+    (temporary := CACHE / f"{EXPO_TEMPLATE.name}-tmp").mkdir(exist_ok=True)
+    newcomer.env["TMPDIR"] = str(temporary)
     section = (ROOT / "README.md").read_text().partition("## Use it in your app")[2].partition("\n## ")[0]
     lines = re.findall(r"(?m)^squiggle [^#\n]*", section)
     assert len(lines) >= 4

@@ -4,6 +4,7 @@ Only what is known to be generated goes. Anything else is taken for the user's.
 """
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -32,8 +33,8 @@ _GENERATED = {
     "runs": "what runs left",
     "recordings": "recordings of runs",
     "schema": "schemas for editors",
-    **dict.fromkeys(("perf.db", "perf.db-wal", "perf.db-shm", "perf.db-journal"), "measurements"),
 }
+_DATABASE = re.compile(r"perf\.db(\.sqlite)?(-(wal|shm|journal|\w+\.lock))?")
 
 _CACHES = {"agent": "the compiled iOS agent", "benchmark": "the benchmark's copy of the example app"}
 
@@ -60,7 +61,9 @@ def in_app(project: Project) -> Iterator[Found]:
         if path.name == ".gitignore" and yours:
             yield Found(path, "keeps what stays out of git", False)
         else:
-            yield from divided(path, _GENERATED.get(path.name))
+            yield from divided(
+                path, "measurements" if _DATABASE.fullmatch(path.name) else _GENERATED.get(path.name)
+            )
     yield from (
         Found(path, "as `init` wrote it", True) for path in scaffolded if project.dir not in path.parents
     )
