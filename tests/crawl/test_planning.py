@@ -83,6 +83,12 @@ def test_shortening_keeps_just_the_steps_that_are_needed(moves):
     assert kinds(asyncio.run(shortest(trail, holds))) == needed
 
 
+def test_a_tab_is_the_same_control_on_another_route():
+    on_cart, on_home = (Key(Family(route, "tap", ""), "tab-account") for route in ("/cart", "/"))
+    assert View("/", {on_home: Control(on_home, Node(1))}).offers(on_cart)
+    assert not View("/", {on_home: Control(on_home, Node(1), disabled=True)}).offers(on_cart)
+
+
 def field(caption="", **facts):
     return Control(Key(Family("", "type", ""), ""), Node(1, input=True, **facts), caption=caption)
 

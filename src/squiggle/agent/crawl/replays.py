@@ -158,7 +158,7 @@ class Replays:
             view = await self.driver.relaunch()
             routes.append(view.route)
             for step, key in actions:
-                if key and (key not in view.controls or view.controls[key].disabled):
+                if key and not view.offers(key):
                     return Outcome(routes, finished=False)
                 if not isinstance(step, steps.AnswerAlert):
                     await self.driver.act(step)

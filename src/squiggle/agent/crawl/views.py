@@ -72,6 +72,11 @@ class View:
         usable = (each for each in self.controls.values() if not (each.disabled or each.denied))
         return [each for each in usable if each.kind == "type"]
 
+    def offers(self, key: Key) -> bool:
+        """Whether a step for that control could act here, as one for a tab can on any of the tabs."""
+        alike = (each for each in self.controls.values() if each.kind == key.family.kind)
+        return any(each.key.name == key.name and not each.disabled for each in alike)
+
     @property
     def back(self) -> Key:
         return Key(Family(self.route, "back", ""), "")
