@@ -56,7 +56,7 @@ def show_update(terminal: Terminal, result: Updated) -> None:
     if result.installed:
         terminal.status("ok", f"Replaced {current} with ", Span(_build(result.installed), "strong"))
     elif result.available:
-        terminal.status("info", Span(result.available, "strong"), f" differs from this copy, {current}.")
+        terminal.status("info", f"This copy is {current}. Available: ", Span(result.available, "strong"))
     else:
         terminal.status("ok", f"{current} is up to date with its source.")
     terminal.fields([("source", result.source), ("channel", result.channel), ("installer", result.installer)])

@@ -34,6 +34,12 @@ _GENERATED = {
     "recordings": "recordings of runs",
     "schema": "schemas for editors",
 }
+# Generated too, but nothing could make them again.
+_RECORDS = {
+    **dict.fromkeys(("bench", "benchmark", "gate"), "your past results"),
+    "crashes": "crash reports that you collected",
+    "journal.jsonl": "what agents did",
+}
 _DATABASE = re.compile(r"perf\.db(\.sqlite)?(-(wal|shm|journal|\w+\.lock))?")
 
 _CACHES = {"agent": "the compiled iOS agent", "benchmark": "the benchmark's copy of the example app"}
@@ -55,7 +61,7 @@ def in_app(project: Project) -> Iterator[Found]:
         elif path in scaffolded:
             yield Found(path, "as `init` wrote it", True)
         else:
-            yield Found(path, reason or "yours", reason is not None)
+            yield Found(path, reason or _RECORDS.get(path.name, "yours"), reason is not None)
 
     for path in sorted(project.dir.iterdir()):
         if path.name == ".gitignore" and yours:
@@ -76,7 +82,7 @@ def _yours_among_generated(folder: Path) -> dict[Path, str]:
         return list((folder / name).iterdir()) if real else []
 
     needed = referred_to(folder)
-    yours = {path: "what agents did" for path in inside(LOCAL_DIR) if path.name == "journal.jsonl"}
+    yours = {path: _RECORDS[path.name] for path in inside(LOCAL_DIR) if path.name in _RECORDS}
     for path in inside("recordings"):
         if (run_id := path.name.removesuffix(SUFFIX)) in needed:
             yours[path] = f"a {needed[run_id]} needs it"
