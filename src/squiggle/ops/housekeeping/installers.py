@@ -56,9 +56,11 @@ def _commands(installer: Installer | None, source: list[str]) -> tuple[list[list
     if installer == "pipx":
         # A failed `pipx install --force` may delete the environment, so it only records what has worked.
         in_place = [["pipx", "runpip", DISTRIBUTION, *each] for each in pip]
-        return [*in_place, ["pipx", "install", "--force", *source]], {
-            "PIPX_HOME": str(environment.parents[1])
+        places = {
+            "PIPX_HOME": str(environment.parents[1]),
+            "PIPX_DEFAULT_PYTHON": str(Path(sys.executable).resolve()),
         }
+        return [*in_place, ["pipx", "install", "--force", *source]], places
     if installer == "uv pip":
         return [["uv", "pip", "install", "--python", sys.executable, *afresh]], {}
     if installer == "pip":
