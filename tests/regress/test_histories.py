@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from native.host.apps import on_phones
+from squiggle.project.app import load_project
 from support import commits
 from support.commits import FAILING, SCREEN, SLOW, UNBUNDLED, git, state_of
 from support.running import shop_copy
@@ -24,6 +25,8 @@ SLOWDOWN_MS, BUDGET_MS = 14_000, 11_000
 def history():
     with shop_copy(traps=False, up=False) as app:
         app.shas = commits.plant(app.root, SLOWDOWN_MS)
+        # As `init` does, this writes .env.local.
+        load_project(app.root).identity()
         yield app
 
 

@@ -46,7 +46,8 @@ class _Life:
 class Tally:
     """Adds up the events of one run. Pure."""
 
-    def __init__(self) -> None:
+    def __init__(self, leftover_heap: int = 0) -> None:
+        self._leftover_heap = leftover_heap
         self.flags: tuple[str, ...] = ()
         self.lives: list[_Life] = []
         self._ended = False
@@ -95,7 +96,7 @@ class Tally:
             memory_growth_mb=_megabytes(last[-1] - last[0]) if len(last) > 1 else None,
             startup_ms=next(filter(None, launches), None),
             peak_rss_mb=_peak(resident),
-            peak_heap_mb=_peak(heaps),
+            peak_heap_mb=_peak([[max(0, size - self._leftover_heap) for size in life] for life in heaps]),
             gc_runs=None if (runs := self._grown(lambda each: each.gc_runs)) is None else round(runs),
             gc_ms=self._grown(lambda each: each.gc_ms),
         )
@@ -134,12 +135,12 @@ class Stopwatch:
         self._station = Station(app, project, self._pass_on)
 
     async def run(self, *, afresh: bool) -> Sample:
-        app, station, tally = self.app, self._station, Tally()
+        app, station = self.app, self._station
         # No run may start from the state that another saved.
         station.opener = Opener(station.opener.clear_state)
         if afresh or starts_by_launching(self.flow):
             await stop_app(app)
-        await _collect_garbage(app.device)
+        tally = Tally(await _leftover_heap(app))
         machine_ms = await _time_machine()
         with app.subscribe(tally.add):
             polling = asyncio.create_task(_poll_resident(app.device, tally))
@@ -174,11 +175,15 @@ async def _time_machine() -> float:
     return round((time.perf_counter() - began) * 1000, 1)
 
 
-async def _collect_garbage(device: Device) -> None:
-    """A browser's heap outlives a launch, so the last run's garbage would count against this one."""
-    if isinstance(device, WebDevice):
+async def _leftover_heap(app: LiveApp) -> int:
+    """A browser's heap outlives a launch. Collects the garbage, and says what earlier launches still hold."""
+    if isinstance(app.device, WebDevice):
         with suppress(SquiggleError, TimeoutError):
-            await asyncio.wait_for(device.cdp.send("HeapProfiler.collectGarbage"), _COLLECT_S)
+            async with asyncio.timeout(_COLLECT_S):
+                await app.device.cdp.send("HeapProfiler.collectGarbage")
+                if not app.state.connected:
+                    return int(await app.device.page.evaluate("performance.memory.usedJSHeapSize"))
+    return 0
 
 
 async def _poll_resident(device: Device, tally: Tally) -> None:

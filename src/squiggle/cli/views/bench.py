@@ -23,7 +23,9 @@ def show(terminal: Terminal, result: BenchResult) -> None:
     new, old, changes = result.benchmark, result.baseline, result.changes
     run, failed = new.recorded, result.status == "fail"
     if len(new.runs) > 1:
-        times = terminal.details(*(duration(each.flow_ms) for each in new.runs))
+        every = [each.flow_ms for each in new.runs]
+        span = f"{len(every)} runs from {duration(min(every))} to {duration(max(every))}"
+        times = terminal.details(*(map(duration, every) if len(every) <= _ENOUGH_RUNS else [span]))
         which = f" recorded the {'failed' if failed else 'median'} run ({duration(run.flow_ms)})"
         terminal.line(times, " ", terminal.mark("arrow"), Span(which, "dim"))
     against = Span(f"  vs {duration(old.recorded.flow_ms)} on {_when(old)}" if old and changes else "", "dim")
