@@ -11,6 +11,7 @@ from aiohttp import web
 
 from squiggle import __version__
 from squiggle.host.call import Emit
+from squiggle.host.faults import as_error
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue import operation_named
 from squiggle.ops.catalogue.options import DeviceInput
@@ -73,8 +74,8 @@ class Api:
     async def _answer(self, name: str, given: Input, write: Callable[[bytes], None]) -> None:
         try:
             write(line("result", await self._run(name, given, lambda update: write(line("update", update)))))
-        except SquiggleError as error:
-            write(error_line(error))
+        except Exception as fault:
+            write(error_line(as_error(fault)))
 
     def _input(self, name: str, body: bytes) -> Input:
         sent = msgspec.json.decode(body, type=dict[str, Any])

@@ -152,7 +152,7 @@ export async function mount(root, { params, signal, remember }) {
         h('header', null, filter),
         h('div', { class: 'panel-body flush' }, list.element),
       ),
-      h('section', { class: 'panel flow-detail' }, h('header', null, heading, views, recording, runButton), body),
+      h('section', { class: 'panel flow-detail' }, h('header', null, heading, recording, views, runButton), body),
     ),
   );
   choose(flow);
