@@ -8,6 +8,10 @@ from squiggle.regress.card import screen_cards
 from squiggle.regress.visit_costs import Cost, visit_costs
 
 
+def costs_of(recording):
+    return visit_costs(recording, {"Row.tsx": {"Home"}, "Total.tsx": {"Cart"}, "Icon.tsx": {"Home", "Cart"}})
+
+
 def attached(t, epoch="a"):
     return events.Attached(epoch, "web", "1", True, (390, 844), t=t)
 
@@ -32,7 +36,7 @@ OPENING = [
 
 def test_a_screen_pays_for_its_own_mount_and_first_request():
     later = [events.Response(1, 100, 200, t=1115), commit(1120, 3), events.Patch(t=1130)]
-    assert visit_costs([*OPENING, *later]) == [
+    assert costs_of([*OPENING, *later]) == [
         Cost("Home", {"renders": 5, "requests": 0, "droppedFrames": 2, "settleMs": 50}, set()),
         Cost("Cart", {"renders": 10, "requests": 1, "settleMs": 130}, set()),
     ]
@@ -44,7 +48,15 @@ def test_a_load_is_followed_after_its_screen_is_left():
         events.Route("Home", t=1110),
         events.Response(1, 0, 200, t=3000),
     ]
-    assert visit_costs([*OPENING, *later])[1].values["settleMs"] == 2000
+    assert costs_of([*OPENING, *later])[1].values["settleMs"] == 2000
+
+
+@pytest.mark.parametrize(
+    ("names", "renders"), [("Row Icon", [7, 7]), ("Icon", [5, 8]), ("Row Total", [5, 9])]
+)
+def test_a_screen_pays_for_what_it_renders_behind_another(names, renders):
+    late = events.Commit(tuple(events.Rendered(name, f"{name}.tsx:1:1", mounts=1) for name in names.split()))
+    assert [each.values["renders"] for each in costs_of([*OPENING, late])] == renders
 
 
 def statuses(rounds, budgets, screen="Cart"):
@@ -62,11 +74,11 @@ def statuses(rounds, budgets, screen="Cart"):
     ],
 )
 def test_what_was_not_measured_never_holds(later, budget, expected):
-    assert statuses([visit_costs([*OPENING, *later])], {"Cart": budget}) == (False, expected)
+    assert statuses([costs_of([*OPENING, *later])], {"Cart": budget}) == (False, expected)
 
 
 def test_a_screen_that_was_never_visited_never_holds():
-    costs = [visit_costs(OPENING)]
+    costs = [costs_of(OPENING)]
     assert statuses(costs, {"Crat": Budget(renders=9)}, "Crat") == (False, {"renders": "unmeasured"})
     assert statuses(costs, {"Crat": Budget()}, "Crat") == (False, {})
     assert statuses([[]], {"*": Budget(renders=9)}, "*") == (False, {"renders": "unmeasured"})
@@ -83,7 +95,7 @@ def test_the_worst_visit_of_the_median_round_is_judged(limit, status):
 
 
 def test_an_app_with_no_router_is_one_screen():
-    (cost,) = visit_costs([events.RunStarted("id", "flow"), attached(10), commit(50, 5), events.Patch(t=60)])
+    (cost,) = costs_of([events.RunStarted("id", "flow"), attached(10), commit(50, 5), events.Patch(t=60)])
     assert cost == Cost("App", {"renders": 5, "requests": 0, "settleMs": 50}, set())
 
 
@@ -96,7 +108,7 @@ def budgeted(shop):
 
 
 def test_a_card_of_the_real_app(shop, budgeted):
-    flow = shop.write_flow("- launch\n- tap: { id: row-1 }\n- assert: { visible: Add to cart }")
+    flow = shop.write_flow("- tap: { id: row-1 }\n- assert: { visible: Add to cart }", "prerequisite: login")
     budgeted(
         {"*": {"settleMs": 60_000, "droppedFrames": 9000, "renders": 9000}, "/product/[id]": {"requests": 1}}
     )
@@ -104,7 +116,11 @@ def test_a_card_of_the_real_app(shop, budgeted):
     values = {
         each["screen"]: {it["metric"]: it["value"] for it in each["measures"]} for each in green["screens"]
     }
-    assert {screen: each["requests"] for screen, each in values.items()} == {"/": 1, "/product/[id]": 1}
+    assert {screen: each["requests"] for screen, each in values.items()} == {
+        "/sign-in": 1,
+        "/": 1,
+        "/product/[id]": 1,
+    }
     assert all(each["renders"] > 0 and each["settleMs"] > 0 for each in values.values())
     assert values.keys() <= {each["screen"] for each in green["legibility"]["screens"]}
 
@@ -117,6 +133,13 @@ def test_a_card_of_the_real_app(shop, budgeted):
 
 
 def test_the_running_app_adds_what_the_source_hides(shop):
-    shop.passes("- launch\n- tap: { id: row-1 }\n- assert: { visible: Add to cart }")
-    result = shop.json("legibility")
-    assert [each["screen"] for each in result["screens"] if each["live"]] == ["/product/[id]"]
+    def on_the_screen(*flags):
+        result = shop.json("legibility", *flags)
+        (screen,) = (each for each in result["screens"] if each["screen"] == "/traps/legibility")
+        found = (each for each in result["findings"] if each["file"] == screen["file"])
+        return screen["live"], [(each["line"], each["kind"]) for each in found]
+
+    shop.passes("- launch\n- open: /traps/legibility\n- assert: { visible: Tiny }")
+    assert on_the_screen("--static") == (False, [])
+    expected = [(12, "duplicate-handle"), (14, "no-selector"), (14, "missing-role"), (15, "small-target")]
+    assert on_the_screen() == (True, expected)

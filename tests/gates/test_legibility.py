@@ -22,7 +22,8 @@ def review(files, packages=("expo-router",)):
 
 def screen(jsx, more=""):
     return {
-        "app/index.tsx": f'export default function Home() {{ return <View testID="home">{jsx}</View>; }}\n{more}'
+        "app/index.tsx": f'export default function Home() {{ return <View testID="home">{jsx}</View>; }}'
+        f"\n{more}"
     }
 
 
@@ -95,7 +96,8 @@ def test_a_wrapper_is_fixed_where_it_is_used_if_its_type_allows(declared, fixabl
     files = screen('<Action title="Pay" />', "import { Action } from '@/ui';") | {
         "src/ui/Action.tsx": "import type { PressableProps } from 'react-native';\n"
         "interface Own extends PressableProps {}\n"
-        f'export function Action({{ title, ...rest }}: {declared}) {{ return <Pressable role="button" {{...rest}} />; }}'
+        f"export function Action({{ title, ...rest }}: {declared})"
+        '{ return <Pressable role="button" {...rest} />; }'
     }
     (finding,) = review(files).sheet.findings()
     assert (finding.file, finding.fix) == ("app/index.tsx", 'testID="home-pay"' if fixable else None)
@@ -144,7 +146,8 @@ def test_small_targets(props, small):
 
 
 def test_roles():
-    jsx = '<Pressable />\n<Pressable role="tab" /><Pressable accessible={false} /><Link asChild><Pressable /></Link>'
+    jsx = '<Pressable />\n<Pressable role="tab" /><Pressable accessible={false} />'
+    jsx += "<Link asChild><Pressable /></Link>"
     assert [each.line for each in found(screen(jsx), "missing-role")] == [2]
 
 

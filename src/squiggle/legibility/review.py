@@ -53,6 +53,12 @@ class Review:
         for name, parts in shown.items():
             self._review_screen(name, parts)
 
+    def screens_by_file(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for part, screens in self._screens.items():
+            found.setdefault(part.module.file, set()).update(screens)
+        return found
+
     def _entry(self, element: Element) -> Entry:
         screens, is_control = self._screens.get(element.part, ()), self.program.is_control(element)
         return self.sheet.entry(element.place, len(element.name) + 1, screens, is_control=is_control)

@@ -29,13 +29,14 @@ async def card(context: Context, given: RunCard) -> CardResult:
     project = context.project(given)
     commit, branch, dirty = await _checkout(context, project)
     # From the source alone, which no data or timing can change between two cards.
-    legibility = (await review_source(context, project)).sheet.scores()
+    review = await review_source(context, project)
+    legibility, owners = review.sheet.scores(), review.screens_by_file()
     rounds: list[list[Cost]] = [[] for _ in range(given.repeat)]
 
     def emit(update: Update) -> None:
         # At once, since the next run may trim this one's recording away.
         if isinstance(update, SuiteFlowEnded) and (run := update.result).recording:
-            rounds[run.round - 1] += visit_costs(Recording(project.root / run.recording))
+            rounds[run.round - 1] += visit_costs(Recording(project.root / run.recording), owners)
         context.emit(update)
 
     shared = {name: getattr(given, name) for name in given.__struct_fields__ if name != "history"}

@@ -91,3 +91,6 @@ async def _add_live_findings(context: Context, project: Project, review: Review)
             await app.look(lambda sight: LiveReview(review, sight).add_findings())
     except SquiggleError as error:
         context.emit(Notice(message=f"Only the source was read. {error.message}"))
+    else:
+        if not any(each.live for each in review.sheet.scores().screens):
+            context.emit(Notice(message="Only the source was read. The running app showed no control yet."))

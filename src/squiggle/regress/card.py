@@ -27,7 +27,7 @@ def flow_cards(runs: Sequence[SuiteFlow]) -> list[FlowCard]:
                 status=run.status,
                 duration_ms=None if failed else run.duration_ms,
                 run_id=run.run_id,
-                problem=failed and headline(failed),
+                problem=headline(failed) if failed else None,
             )
         )
     return cards

@@ -1,7 +1,7 @@
 """What each visit to a screen cost, from a run's recording."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from squiggle.folds.endpoints import endpoint
 from squiggle.folds.perf.visits import Load, Visits
@@ -28,6 +28,7 @@ class Cost:
 class _Visit:
     screen: str | None = None
     load: Load | None = None
+    commits: list[events.Commit] = field(default_factory=list)
     renders: int = 0
     requests: int = 0
     dropped: int | None = None
@@ -54,7 +55,7 @@ class _Tally:
         # After a reconnect, the SDK reports all that is mounted as if it had just mounted.
         self._resuming = False
         # Since the last action or answer. A screen mounts and asks just before its route is reported.
-        self._fresh_renders = self._fresh_requests = 0
+        self._fresh_commits = self._fresh_requests = 0
 
     def feed(self, event: events.AnyEvent) -> None:
         self._now = max(self._now, event.t)
@@ -74,7 +75,7 @@ class _Tally:
         self._epoch = event.epoch
         self._loads.launch(event.t, seen=not self._first)
         self.visits.append(_Visit(load=self._loads.load))
-        self._fresh_renders = self._fresh_requests = 0
+        self._fresh_commits = self._fresh_requests = 0
 
     def end_life(self) -> None:
         for visit in self.visits:
@@ -83,10 +84,10 @@ class _Tally:
     def _count(self, event: events.AnyEvent, visit: _Visit) -> None:
         match event:
             case events.Commit():
-                renders = 0 if self._resuming else sum(each.mounts + each.updates for each in event.renders)
+                if not self._resuming:
+                    visit.commits.append(event)
+                    self._fresh_commits += 1
                 self._resuming = False
-                visit.renders += renders
-                self._fresh_renders += renders
             case events.Patch():
                 self._loads.draw(event.t)
                 if visit.load and visit.load.launching and not visit.load.asked and not visit.screen:
@@ -99,12 +100,12 @@ class _Tally:
                 self._loads.request(event.id, RequestRow(0, event.t, None, event.method, event.url, name, 0))
             case events.Response():
                 self._loads.respond(event.id, event.t)
-                self._fresh_renders = self._fresh_requests = 0
+                self._fresh_commits = self._fresh_requests = 0
             case events.Interaction():
                 self._loads.act(event.t)
-                self._fresh_renders = self._fresh_requests = 0
+                self._fresh_commits = self._fresh_requests = 0
             case events.StepStarted():
-                self._fresh_renders = self._fresh_requests = 0
+                self._fresh_commits = self._fresh_requests = 0
             case events.Frames():
                 visit.dropped = (visit.dropped or 0) + event.dropped
                 self._loads.idle(event.t - event.longest_ms)
@@ -118,21 +119,40 @@ class _Tally:
             return
         visit = left
         if left.screen is not None:
-            visit = _Visit(renders=self._fresh_renders, requests=self._fresh_requests)
-            left.renders -= visit.renders
+            kept = len(left.commits) - self._fresh_commits
+            visit = _Visit(commits=left.commits[kept:], requests=self._fresh_requests)
+            del left.commits[kept:]
             left.requests -= visit.requests
             self.visits.append(visit)
         visit.screen, visit.load = screen, self._loads.load
-        self._fresh_renders = self._fresh_requests = 0
+        self._fresh_commits = self._fresh_requests = 0
 
 
-def visit_costs(recording: Iterable[events.AnyEvent]) -> list[Cost]:
+def visit_costs(recording: Iterable[events.AnyEvent], owners: Mapping[str, set[str]]) -> list[Cost]:
+    """`owners` gives the screens that render each source file's components."""
     tally = _Tally()
     for event in recording:
         tally.feed(event)
     tally.end_life()
+    _charge_renders(tally.visits, owners)
     routed = any(visit.screen for visit in tally.visits)
     return [_cost(visit) for visit in tally.visits if visit.screen or not routed]
+
+
+def _charge_renders(visits: list[_Visit], owners: Mapping[str, set[str]]) -> None:
+    """A list goes on rendering behind the next screen, and how far it got before is down to timing."""
+    latest: dict[str, _Visit] = {}
+    for visit in visits:
+        here = visit.screen or UNROUTED
+        latest.pop(here, None)
+        for commit in visit.commits:
+            files = {each.source.rsplit(":", 2)[0] for each in commit.renders if each.source}
+            known = [owners[file] for file in files if owners.get(file)]
+            common = set.intersection(*known) if known else {here}
+            behind = (latest[name] for name in reversed(latest) if name in common)
+            payer = visit if here in common else next(behind, visit)
+            payer.renders += sum(each.mounts + each.updates for each in commit.renders)
+        latest[here] = visit
 
 
 def _cost(visit: _Visit) -> Cost:

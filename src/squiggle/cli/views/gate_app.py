@@ -1,7 +1,7 @@
 """`gate app`."""
 
 from squiggle.cli.terminal import Mark, Terminal
-from squiggle.cli.text import Span, Style, count
+from squiggle.cli.text import Span, Style, Text, count
 from squiggle.model.gate import COLUMNS, Outcome
 from squiggle.ops.catalogue.gates import Gate
 
@@ -23,7 +23,7 @@ def show(terminal: Terminal, result: Gate) -> None:
     changed = [each for each in result.numbers if each.outcome != "same" or each.quantity == "bundleBytes"]
     shown = changed[: max(sum(each.fails for each in changed), _MOST_HARMLESS)]
     if shown:
-        rows = [
+        rows: list[list[Text]] = [
             [terminal.mark(mark), each.subject, *each.cells(), Span(each.outcome, style)]
             for each in shown
             for mark, style in [_LOOKS[each.outcome]]

@@ -132,9 +132,9 @@ def write_workflow(plan: Plan, target: Target, source: Origin) -> None:
     plan.write(workflow.path, workflow.text.encode(), "check each pull request's bundle size")
     before, to_fill_in, _ = workflow.text.partition(_TO_FILL_IN)
     if to_fill_in:
-        line = before.count("\n") + 1
+        line, name = before.count("\n") + 1, os.path.relpath(workflow.path, plan.root)
         plan.instructions.append(
-            f"Fill in line {line} of {os.path.relpath(workflow.path, plan.root)} with a git URL for Squiggle: "
+            f"Fill in line {line} of {name} with a git URL for Squiggle: "
             "CI cannot reach where this copy came from."
         )
 
