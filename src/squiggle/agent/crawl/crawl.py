@@ -32,7 +32,7 @@ from squiggle.model.steps import Flow, FlowConfig, Step
 from squiggle.project.app import Project
 from squiggle.session.app import LiveApp
 
-# The least time for shortening, so that a short crawl still gives short flows.
+# For the flow seed, and the least for the crashes, so that a short crawl still gives short flows.
 _SHORTENING_SECONDS = 60
 
 
@@ -90,7 +90,7 @@ class Crawl:
         screens = screens_of(explorer, secrets.scrub)
         seconds = max(self.bounds.seconds, _SHORTENING_SECONDS)
         crashes = await replays.crash_flows(list(explorer.findings.values()), seconds)
-        flow_seed = await replays.flow_seed(explorer.atlas, seconds)
+        flow_seed = await replays.flow_seed(explorer.atlas, _SHORTENING_SECONDS)
         unused = [] if self.start else [name for name in self.variables if name not in values.used]
         return CrawlResult(
             run_id="",

@@ -154,7 +154,7 @@ class Explorer:
         if kind == "back":
             return await self._act(steps.Back(kind="back"))
         field = key._replace(family=key.family._replace(kind="type"))
-        if kind in ("tap", "enter"):
+        if kind == "enter" or (kind == "tap" and self._view.controls[key].node.role not in ("tab", "link")):
             await self._fill_form(choice.manner, but=field)
         control = self._view.controls.get(key)
         if control is None or control.disabled or control.denied:
@@ -186,13 +186,15 @@ class Explorer:
 
     async def _type(self, field: Control, text: str, *, enter: bool = False) -> None:
         node = field.node
-        if not (text or node.value or enter) or (into := await self._selector(field)) is None:
+        is_there = not enter and (self._typed.get(node.id) == text if node.value else not text)
+        # A replay must not scroll where the crawl did not.
+        if (is_there and not (text and field.in_view)) or (into := await self._selector(field)) is None:
             return
         step = steps.Type(kind="type", into=into, text=text)
         if Action(step, field.key) in self._harmful:
             return
-        if node.value and self._typed.get(node.id) == text and not enter:
-            # It is there already, but a shorter trail may leave out the move that put it there.
+        if is_there:
+            # A shorter trail may leave out the move that put it there.
             self._actions.append(Action(step, field.key))
             return
         self._typed[node.id] = text

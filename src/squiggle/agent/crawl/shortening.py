@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from itertools import pairwise
 
-from squiggle.agent.crawl.atlas import Trail
+from squiggle.agent.crawl.atlas import Move, Trail
 
 # Replays a trail, and says whether it still has the outcome.
 Holds = Callable[[Trail], Awaitable[bool]]
@@ -11,14 +11,16 @@ Holds = Callable[[Trail], Awaitable[bool]]
 
 async def without_detours(trail: Trail, holds: Holds) -> Trail:
     """A detour ends where it began, so the moves after it still find their controls."""
-    direct = _direct(trail)
-    if direct == trail or await holds(direct):
-        return direct
-    # Replays of a long trail are slow, so the likeliest short one comes first.
+    # Replays of a long trail are slow, so the likeliest short ones come first.
+    for direct in (_direct(trail, lambda move: move.place.route), _direct(trail)):
+        if direct != trail and await holds(direct):
+            return direct
     cuts = [0, *(at + 1 for at, move in enumerate(trail) if move.wrote), len(trail)]
     by_writes = tuple(move for start, end in pairwise(cuts) for move in _direct(trail[start:end]))
-    if by_writes not in (direct, trail) and await holds(by_writes):
+    if await holds(by_writes):
         trail = by_writes
+    elif not await holds(trail):
+        return trail
     at = 0
     while at < len(trail):
         returns = [later for later in range(at + 1, len(trail)) if trail[later].place == trail[at].place]
@@ -51,18 +53,21 @@ async def without_spare_steps(trail: Trail, holds: Holds) -> Trail:
 
 
 async def shortest(trail: Trail, holds: Holds) -> Trail:
+    """The trail as it is, if no replay has the outcome."""
     while True:
-        shorter = await without_spare_steps(await without_detours(trail, holds), holds)
+        shorter = await without_detours(trail, holds)
+        if await holds(shorter):
+            shorter = await without_spare_steps(shorter, holds)
         if shorter == trail:
             return trail
         trail = shorter
 
 
-def _direct(trail: Trail) -> Trail:
-    last_visit = {move.place: at for at, move in enumerate(trail)}
+def _direct(trail: Trail, where: Callable[[Move], object] = lambda move: move.place) -> Trail:
+    last_visit = {where(move): at for at, move in enumerate(trail)}
     kept, at = [], 0
     while at < len(trail):
-        at = last_visit[trail[at].place]
+        at = last_visit[where(trail[at])]
         kept.append(trail[at])
         at += 1
     return tuple(kept)

@@ -49,6 +49,7 @@ class Control:
     # The text before an input, which may be all that names it.
     caption: str = ""
     disabled: bool = False
+    in_view: bool = True
     # The rail's rule that it falls under.
     denied: str | None = None
 
@@ -110,7 +111,11 @@ def read_view(
                 continue
         disabled = node.read_only or is_disabled(node, graph)
         controls[key] = replace(
-            control, description=describe(node, graph), disabled=disabled, denied=denies(node, graph)
+            control,
+            description=describe(node, graph),
+            in_view=boxes[node.id].point is not None,
+            disabled=disabled,
+            denied=denies(node, graph),
         )
     inputs = View(route, controls).inputs
     # Enter may do what any button does.
