@@ -7,9 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from squiggle.agent.guard import RailGuard
 from squiggle.agent.rail import DEFAULT_WORDS, Rail
+from squiggle.engine.attempt import StepFailed
+from squiggle.folds.graph import Graph
 from squiggle.model.agent_config import AgentConfig
-from squiggle.model.events import Route
+from squiggle.model.events import ROOT, Node, Patch, Route
 from support.agents import bare_app
 
 
@@ -151,3 +154,13 @@ def test_a_config_that_cannot_be_understood_stops_everything(tmp_path):
     assert ruling["rule"] == 'deny.controls ("Archive")'
     config.rename(config.with_suffix(".json"))
     assert "Rename" in app.json("agent", "config", exits=2)["error"]["remedy"]
+
+
+def test_a_system_alert_with_no_element_of_its_own_is_still_a_question():
+    graph = Graph()
+    ok, cancel = Node(-3, label="OK", pressable=True), Node(-4, label="Cancel", pressable=True)
+    graph.apply(Patch((Node(ROOT, (-2, -3, -4)), Node(-2, text="Delete this photo?"), ok, cancel)))
+    guard = RailGuard(rail())
+    guard.vet_native(cancel, graph)
+    with pytest.raises(StepFailed, match="deleting"):
+        guard.vet_native(ok, graph)

@@ -10,6 +10,7 @@ import pytest
 
 from native.probe import labels, shows
 from squiggle.project.metro import Metros
+from support.agents import replaced, run_intent
 from support.running import App, failure
 
 QUICK = "config: { timeoutMs: 600 }"
@@ -103,6 +104,16 @@ class TestOnARelay:
             "- assert: { visible: The second screen }\n- assert: { notVisible: Something went wrong }"
         )
         assert rig.tool_calls() == []
+
+    def test_the_rail_holds_for_the_apps_views_and_a_system_alert(self, rig):
+        with replaced(rig.root / ".squiggle" / "agent.jsonc", {"deny": {"controls": ["count"]}}):
+            assert run_intent(rig, ["tap: Count"], *rig.on)["status"] == "denied"
+        assert run_intent(rig, ["tap: Count"], *rig.on)["status"] == "unverified"
+        rig.phone.show_system_alert("Delete this photo?", "Cancel", "OK")
+        for step in ("answerAlert: OK", "tap: OK"):
+            assert run_intent(rig, [step], *rig.on)["status"] == "denied"
+        run_intent(rig, ["answerAlert: Cancel"], *rig.on)
+        assert rig.phone.answers == ["Cancel"]
 
     def test_real_input_counts_only_when_the_app_receives_it(self, rig):
         steps = """

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from squiggle.agent.config import AGENT_CONFIG
-from squiggle.agent.rail import Rail, parts_of_control
+from squiggle.agent.rail import Rail, agrees, parts_of_control
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.delivery import send
 from squiggle.engine.handlers.driven import Driven
@@ -169,6 +169,9 @@ class RailGuard:
 
     def vet_native(self, node: Node, graph: Graph) -> None:
         self._vet([node, *graph.walk(node)], graph)
+        # A system alert's buttons are not always inside an element that calls itself one.
+        if agrees(node.label or node.text or ""):
+            self.vet_dialog(" ".join(each.text for each in graph.walk() if each.text))
 
     def vet_dialog(self, message: str) -> None:
         if rule := self.rail.denies_words([message]):

@@ -210,13 +210,17 @@ def _caption_of(node: Node, graph: Graph) -> list[str]:
     return []
 
 
+def agrees(said: str) -> bool:
+    """Whether a button says no more than yes, so that only the question tells what it does."""
+    return _AGREEING.inside(said) is not None and len(words_in(said).split()) <= 4
+
+
 def _question_before(control: Node, said: str, graph: Graph) -> list[str]:
     """The words of the alert that a button answers, unless the button declines."""
     dialog = next((each for each in graph.ancestors(control) if each.role in _DIALOG_ROLES), None)
     if dialog is None or control.input:
         return []
-    agrees = _AGREEING.inside(said) and len(words_in(said).split()) <= 4
-    if agrees or (dialog.role != "dialog" and not _DECLINING.inside(said)):
+    if agrees(said) or (dialog.role != "dialog" and not _DECLINING.inside(said)):
         return [
             text
             for each in (dialog, *graph.walk(dialog))
