@@ -99,7 +99,7 @@ def lengthen(app: App, events: int) -> int:
     """One recording of the cohort's runs, one after another and over again, in frames of their real sizes."""
     library = Recordings(app.root / ".squiggle")
     runs = [list(Recording(path).frames()) for path in library.matching("cohort-*", app.root)]
-    clock = 0.0
+    clock = runs[0][0][0].t
     with library.start(f"long-{events}", named=True, force=True) as writer:
         for run in cycle(runs):
             began = run[0][0].t
