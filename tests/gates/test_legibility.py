@@ -185,6 +185,22 @@ def test_react_navigations_screens(navigator):
     assert (finding.screens, finding.fix) == (["Cart"], 'testID="basket-go"')
 
 
+def test_a_route_that_exports_another_files_screen():
+    files = {
+        "app/cart.tsx": "export { Basket as default } from '~/features/basket';",
+        "src/features/basket/Basket.tsx": f"export const Basket = () => {ROW};",
+    }
+    assert [each.screens for each in found(files, "no-selector")] == [["/cart"]]
+
+
+def test_files_that_pass_a_name_round_in_circles():
+    files = {f"src/{number}.js": "export { Row } from './gone';" for number in range(30)}
+    files |= screen("<Row />", "import { Row } from './gone';") | {
+        "Row.js": f"export const Row = () => {ROW};"
+    }
+    assert [each.screens for each in found(files, "no-selector")] == [["/"]]
+
+
 def test_an_insertion_follows_the_tags_layout():
     files = screen("<Pressable\n\t\tonPress={go}\n\t/><Pressable/><Pressable /* why */ onPress={go} />")
     (after,) = apply_fixes(review(files).fixes).values()

@@ -169,11 +169,15 @@ class Module:
                 self.exports[DEFAULT if is_default else name] = name
         elif value := statement.child_by_field_name("value"):
             self.exports[DEFAULT] = self._read_value(DEFAULT, value)
-        elif not statement.child_by_field_name("source"):
+        else:
+            origin = string_value(statement.child_by_field_name("source"))
             for clause in (each for each in statement.named_children if each.type == "export_clause"):
                 for specifier in items(clause):
                     names = [text_of(name) for name in items(specifier)] or [""]
-                    self.exports[names[-1]] = names[0]
+                    # What is only passed on is imported under a name that no code can have.
+                    local = self.exports[names[-1]] = f"export {names[-1]}" if origin else names[0]
+                    if origin:
+                        self.imports[local] = origin, names[0]
 
     def _read_value(self, name: str, value: Node | None) -> str:
         if value:

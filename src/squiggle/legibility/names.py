@@ -8,7 +8,7 @@ from typing import NamedTuple
 from squiggle.legibility.module import DEFAULT, Module, Part
 from squiggle.legibility.props import KNOWN_LIBRARIES
 
-_MOST_HOPS = 8
+_MOST_HOPS = 50
 
 
 class Foreign(NamedTuple):
@@ -47,11 +47,17 @@ class Names:
             near = [part for part in local if part.outer and part.top is top]
             if found := near or [part for part in local if not part.outer]:
                 return found
-        if (module.file, name) not in self._known:
-            self._known[module.file, name] = self._follow(module, name, _MOST_HOPS)
-        return self._known[module.file, name]
+        return self._follow(module, name, _MOST_HOPS)
 
     def _follow(self, module: Module, name: str, hops: int) -> Meaning:
+        key = module.file, name
+        if key not in self._known:
+            # Files that pass a name round in a circle find this, and stop.
+            self._known[key] = ()
+            self._known[key] = self._look_up(module, name, hops)
+        return self._known[key]
+
+    def _look_up(self, module: Module, name: str, hops: int) -> Meaning:
         if parts := [part for part in module.named.get(name, ()) if not part.outer]:
             return parts
         if hops and name in module.aliases:
@@ -68,7 +74,8 @@ class Names:
             for other, local in self._exporters(module, origin, rest if dot else exported, first)
         ]
         foreign = next((each for each in found if isinstance(each, Foreign)), None)
-        return [part for each in found if not isinstance(each, Foreign) for part in each] or foreign or ()
+        parts = dict.fromkeys(part for each in found if not isinstance(each, Foreign) for part in each)
+        return list(parts) or foreign or ()
 
     def _exporters(self, module: Module, origin: str, exported: str, local: str) -> list[tuple[Module, str]]:
         origin = re.sub(r"(/index)?\.[jt]sx?$|/$", "", origin)
