@@ -3,28 +3,35 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from itertools import islice
-from pathlib import PurePosixPath
+from itertools import chain
+
+from tree_sitter import Node
 
 from squiggle.legibility.module import DEFAULT, Element, Module, literal_of
 from squiggle.legibility.program import Program
 from squiggle.model.errors import SquiggleError
 from squiggle.project.files import Splice, splice
-from squiggle.project.syntax import error_count, items, parse, text_of, walk
+from squiggle.project.syntax import error_count, items, parse, text_of
 
 WORDING_PROPS = ("accessibilityLabel", "aria-label", "label", "title", "text", "heading", "placeholder")
 _NAMING_PROPS = ("onPress", "onLongPress", "value", "onChangeText", "onValueChange")
 _KINDS = {"TextInput": "input", "Switch": "switch", "Link": "link"}
 _MOST_WORDS = 4
-_MOST_NODES_READ = 150
+_DEEPEST_TEXT = 4
 
 
 def wording(element: Element) -> str | None:
     """The fixed text that it shows or is labelled with."""
     labels = (element.literal(name) for name in WORDING_PROPS)
-    inside = islice((node for child in element.children for node in walk(child)), _MOST_NODES_READ)
-    texts = (text_of(node) for node in inside if node.type == "jsx_text")
-    return next((text for each in (labels, texts) for text in each if has_letters(text)), None)
+    return next(filter(has_letters, chain(labels, _texts(element.children, _DEEPEST_TEXT))), None)
+
+
+def _texts(children: list[Node], depth: int) -> Iterator[str]:
+    for child in children:
+        if child.type == "jsx_text":
+            yield text_of(child)
+        elif child.type == "jsx_element" and depth:
+            yield from _texts(child.named_children, depth - 1)
 
 
 def has_letters(text: str | None) -> bool:
@@ -76,7 +83,7 @@ def _words(text: str) -> list[str]:
 
 def _scope(element: Element) -> list[str]:
     top = element.part.top
-    file = PurePosixPath(top.module.key.removesuffix("/index")).name
+    file = top.module.key.removesuffix("/index").rpartition("/")[2]
     words = _words(top.name) if top.name != DEFAULT and not top.name.startswith("render") else []
     return [word for word in words or _words(file) if word != "screen"] or ["app"]
 

@@ -115,6 +115,7 @@ class Module:
         self.parts: dict[int, Part] = {}
         self.elements: list[Element] = []
         self._mentions: list[Node] = []
+        self._last_chain: list[Node] = []
         # Names that are put in a table or chosen between, after which their uses cannot be followed.
         self.stored: set[str] = set()
         for statement in self.root.named_children:
@@ -216,11 +217,14 @@ class Module:
 
     def _chain(self, node: Node) -> list[Node]:
         """From a statement down to `node`. Asking for parents would start at the top each time."""
-        chain: list[Node] = []
-        step: Node | None = self.root
+        chain, start, end = self._last_chain, node.start_byte, node.end_byte
+        # Neighbours share most of theirs.
+        while chain and not (chain[-1].start_byte <= start and end <= chain[-1].end_byte):
+            chain.pop()
+        step: Node | None = chain[-1] if chain else self.root
         while step and step != node and (step := step.child_with_descendant(node)):
             chain.append(step)
-        return chain or [node]
+        return chain.copy() or [node]
 
     def _owner(self, chain: list[Node]) -> tuple[Part, list[Node]]:
         part, start = None, 0

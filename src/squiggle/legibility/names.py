@@ -74,8 +74,8 @@ class Names:
             for other, local in self._exporters(module, origin, rest if dot else exported, first)
         ]
         foreign = next((each for each in found if isinstance(each, Foreign)), None)
-        parts = dict.fromkeys(part for each in found if not isinstance(each, Foreign) for part in each)
-        return list(parts) or foreign or ()
+        ours = dict.fromkeys(part for each in found if not isinstance(each, Foreign) for part in each)
+        return list(ours) or foreign or ()
 
     def _exporters(self, module: Module, origin: str, exported: str, local: str) -> list[tuple[Module, str]]:
         origin = re.sub(r"(/index)?\.[jt]sx?$|/$", "", origin)

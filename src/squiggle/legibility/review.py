@@ -1,6 +1,5 @@
 """The five kinds of finding, as the source shows them."""
 
-import gc
 from collections.abc import Collection, Mapping
 
 from tree_sitter import Node
@@ -21,18 +20,7 @@ class Review:
         self.sheet = Sheet()
         # The attribute to insert into each element that can safely be given one.
         self.fixes: dict[Element, str] = {}
-        # Nearly all that is made here stays, so looking for garbage among it only costs time.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            self.program = Program(sources, packages)
-            self._review()
-        finally:
-            if collecting:
-                gc.enable()
-
-    def _review(self) -> None:
-        program = self.program
+        program = self.program = Program(sources, packages)
         self._namer = Namer(program)
         reached, self._several = copies.reach(program)
         shown = {

@@ -1,6 +1,7 @@
 """`squiggle legibility`."""
 
 import asyncio
+import gc
 import json
 
 from squiggle.legibility.fixes import apply_fixes
@@ -22,7 +23,7 @@ async def legibility(context: Context, given: ScoreLegibility) -> Legibility:
     project = context.project(given)
     review, fixes = await review_source(context, project), None
     if given.fix or given.dry_run:
-        review, fixes = await asyncio.to_thread(_fix, project, review, dry_run=given.dry_run)
+        review, fixes = await asyncio.to_thread(_fix, context, project, review, dry_run=given.dry_run)
     elif context.bench and not given.static:
         await _add_live_findings(context, project, review)
     scores, findings = review.sheet.scores(), review.sheet.findings()
@@ -51,22 +52,30 @@ async def review_source(context: Context, project: Project) -> Review:
     """In a thread, since a relay has runs to attend to meanwhile."""
     warnings: list[str] = []
     review = await asyncio.to_thread(
-        lambda: Review(read_sources(project.root, warnings.append), _packages(project))
+        lambda: _review(context, project, read_sources(project.root, warnings.append))
     )
     for warning in warnings:
         context.emit(Notice(message=warning))
     return review
 
 
-def _packages(project: Project) -> set[str]:
-    return set(dependencies(read_manifest(project.root)))
+def _review(context: Context, project: Project, sources: dict[str, bytes]) -> Review:
+    """Nearly all that it makes stays, so looking for garbage among that only costs time."""
+    gc.disable()
+    try:
+        return Review(sources, dependencies(read_manifest(project.root)).keys())
+    finally:
+        # With no workbench, the process is about to end, and need not free any of it first.
+        if context.bench is None:
+            gc.freeze()
+        gc.enable()
 
 
-def _fix(project: Project, review: Review, *, dry_run: bool) -> tuple[Review, Fixes]:
+def _fix(context: Context, project: Project, review: Review, *, dry_run: bool) -> tuple[Review, Fixes]:
     """Also returns the review of what is then on disk."""
     sources = {module.file: module.source for module in review.program.modules}
     changed = apply_fixes(review.fixes)
-    after = Review(sources | changed, _packages(project)) if changed else review
+    after = _review(context, project, sources | changed) if changed else review
     if not dry_run:
         edits = (Edit(project.root / file, sources[file], source, []) for file, source in changed.items())
         Plan(project.root, {edit.path: edit for edit in edits}).apply()
