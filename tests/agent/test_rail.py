@@ -11,8 +11,10 @@ from squiggle.agent.guard import RailGuard
 from squiggle.agent.rail import DEFAULT_WORDS, Rail
 from squiggle.engine.attempt import StepFailed
 from squiggle.folds.graph import Graph
+from squiggle.host.run import run_operation
 from squiggle.model.agent_config import AgentConfig
 from squiggle.model.events import ROOT, Node, Patch, Route
+from squiggle.ops.catalogue.agent import ValidateIntent
 from support.agents import bare_app
 
 
@@ -98,11 +100,10 @@ def test_any_text_gets_a_ruling(text):
     assert isinstance(some.denies_link(text) or "", str)
 
 
-def validate(app, text, *flags, env=None):
-    done = app.cli("agent", "validate", "--text", text, *flags, "--json", env=env)
-    result = json.loads(done.stdout)
-    assert done.returncode == (result["status"] == "fail")
-    return result["status"], " ".join(each["message"] for each in result["remarks"])
+def validate(app, text, profile=None, env=None):
+    asked = ValidateIntent(text=text, profile=profile)
+    result = run_operation("agent validate", asked, cwd=app.root, env=env or {})
+    return result.status, " ".join(each.message for each in result.remarks)
 
 
 def test_nothing_outside_the_project_is_read(tmp_path):
@@ -116,7 +117,7 @@ def test_nothing_outside_the_project_is_read(tmp_path):
         f"addMedia: {tmp_path}/other.yaml",
         f"assert: {{ screenshot: {{ name: a, baseline: {tmp_path}/a.png }} }}",
     ):
-        status, why = validate(app, f"intent: a\nsteps:\n- {step}", "--profile", "p")
+        status, why = validate(app, f"intent: a\nsteps:\n- {step}", profile="p")
         assert (status, "outside the project" in why) == ("fail", True), why
     assert "outside" in app.json("agent", "validate", "../other.yaml", exits=1)["remarks"][0]["message"]
     program = 'intent: a\nsteps: [open: "/${%s}"]\nexpect: { route: / }'
