@@ -92,6 +92,8 @@ def driving(app: App, link: str) -> None:
     def run() -> None:
         call(link, "flow", flow="login")
 
+    # Metro bundles the example's API at its first request.
+    app.cli("flow", "login")
     alone = median_ms(run)
     compare("a flow", alone, median_ms(lambda: app.json("flow", "login")), "the command")
     by_command = median_ms(lambda: app.json("perf", "report"))

@@ -16,6 +16,8 @@ def chromium():
 @pytest.fixture(scope="package")
 def studio(shop):
     """The link of a Studio on the shared example."""
+    # Metro bundles the example's API at its first request, which on a busy machine outlasts a step.
+    shop.cli("flow", "login")
     with studio_of(shop) as link:
         yield link
 
@@ -50,7 +52,7 @@ def blank(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def used(shop, tmp_path_factory):
+def used(shop, studio, tmp_path_factory):
     """As `blank`, with the recordings of two real runs: one that checks out and one that only signs in."""
     app = History(tmp_path_factory.mktemp("used"))
     (app.dir / "recordings").mkdir()

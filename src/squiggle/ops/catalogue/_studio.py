@@ -27,8 +27,6 @@ class ListedFlow(Record, kw_only=True):
     # Relative to the app's folder.
     file: str
     tags: list[str]
-    # Other flows call it, so a suite does not run it by itself.
-    subflow: bool
     last_status: str | None
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from squiggle.engine.suite.selection import Chooser
 from squiggle.flow.find import flow_files
 from squiggle.flow.nodes import read_text
+from squiggle.flow.workspace import read_workspace
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import AnyUpdate, FlowFinished, FlowStarted, RunResult, StepFinished
 from squiggle.ops.catalogue._studio import FlowText, ListedFlow, ListedFlows, ListFlows, ShowFlow
@@ -20,18 +20,15 @@ _decoder: msgspec.json.Decoder[AnyUpdate] = msgspec.json.Decoder(AnyUpdate)
 
 def list_flows(context: Context, given: ListFlows) -> ListedFlows:
     project = context.project(given)
-    choice = Chooser(project=project, overrides={}, environ=context.env).gather([project.flows_dir])
-    subflows = {entry.path for entry in choice.subflows}
     statuses = {file: status for file, (_, status) in History(project.local_dir).last_runs().items()}
     flows = [
         ListedFlow(
             name=entry.name,
             file=_relative(entry.path, project),
             tags=list(entry.tags),
-            subflow=entry.path in subflows,
             last_status=statuses.get(_relative(entry.path, project)),
         )
-        for entry in choice.listed
+        for entry in read_workspace(project.flows_dir, None).entries()
     ]
     return ListedFlows(folder=_relative(project.flows_dir, project), flows=flows)
 

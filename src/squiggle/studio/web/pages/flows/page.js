@@ -163,11 +163,7 @@ function flowRow(flow) {
   return [
     ui.statusMark(runs.byFile.get(flow.file)?.status ?? flow.lastStatus ?? 'none'),
     h('span', { class: 'truncate', title: flow.file }, flow.name),
-    h(
-      'span',
-      { class: 'flow-tags muted small truncate grow' },
-      [...flow.tags, ...(flow.subflow ? ['subflow'] : [])].join(', '),
-    ),
+    h('span', { class: 'flow-tags muted small truncate grow' }, flow.tags.join(', ')),
   ];
 }
 
