@@ -1,5 +1,6 @@
 """Other versions of the app's files, in a temporary folder of which the repository knows nothing."""
 
+import asyncio
 import os
 import shutil
 import sys
@@ -8,6 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path, PurePosixPath
 
+from squiggle.devices.native.tools import uninterrupted
 from squiggle.model.errors import SquiggleError
 from squiggle.project.app import Project
 from squiggle.project.processes import Child
@@ -26,10 +28,16 @@ async def scratch_folder() -> AsyncIterator[Path]:
     """A private folder that goes however Squiggle ends, even by kill -9."""
     folder = Path(tempfile.mkdtemp(prefix="squiggle-revisions-")).resolve()
     keeper = await Child.start(["/bin/sleep", "2000000000"], env={}, scratch=folder)
+
+    async def remove() -> None:
+        # It takes seconds, in which a relay must go on answering and the keeper must still be there.
+        await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+        await keeper.stop()
+
     try:
         yield folder
     finally:
-        await keeper.stop()
+        await uninterrupted(remove())
 
 
 class Layout:
