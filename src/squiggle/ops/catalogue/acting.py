@@ -41,7 +41,7 @@ class Act(ActingInput, kw_only=True):
 
     It stops at the first step that fails. The steps that pass are kept for `app save`.
 
-    Example: squiggle app act launch "tap: Sign in" "assert: { route: Home }"
+    Example: squiggle app act "run: login" "tap: { id: row-1 }" "tap: Add to cart"
     """
 
     steps: Annotated[list[str], argument("Steps in order, each in YAML or JSON.", metavar="STEP")]
@@ -82,7 +82,7 @@ class SaveFlow(ActingInput, kw_only=True):
 
     Secrets become variables. A flow that exists is replaced only if this trail wrote it.
 
-    Example: squiggle app save checkout
+    Example: squiggle app save add-to-cart
     """
 
     name: Annotated[str, argument("The new flow's name, such as checkout.")]

@@ -41,7 +41,7 @@ class RunIntent(JournalledInput, kw_only=True):
 
     It passes only if its `expect` holds. What it cannot handle ends it with an escalation.
 
-    Example: squiggle agent run add-to-cart --reason "check the new stepper"
+    Example: squiggle agent run add-a-mug --reason "check the new cart"
     """
 
     program: _Program = ""
@@ -67,7 +67,7 @@ class IntentResult(Verdict, kw_only=True):
 class ValidateIntent(ProjectInput, kw_only=True):
     """Check an intent program against the language and the deny rail, with no device.
 
-    Example: squiggle agent validate add-to-cart
+    Example: squiggle agent validate add-a-mug
     """
 
     program: _Program = ""
@@ -93,7 +93,7 @@ class Branch(JournalledInput, kw_only=True):
 
     With no program, the app is left at that entry. Secrets were not journalled, so give them with --env.
 
-    Example: squiggle agent branch 12 with-promo without-promo
+    Example: squiggle agent branch 1 with-promo without-promo --env PASSWORD=correct-horse
     """
 
     entry: Annotated[int, argument("An id that `agent journal` lists.")]

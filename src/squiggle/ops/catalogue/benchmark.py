@@ -21,7 +21,7 @@ class RunBenchmark(ProjectInput, kw_only=True):
     The first run installs a copy of the example in your cache folder. Your own app is not used.
     It exits with 1 if the score is below the best of the same agent, skill and suite version.
 
-    Example: squiggle benchmark run --agent 'my-agent --mcp-config "$SQUIGGLE_MCP_CONFIG"'
+    Example: squiggle benchmark run --name my-agent --agent 'my-agent --mcp-config "$SQUIGGLE_MCP_CONFIG"'
     """
 
     reference: Annotated[

@@ -12,7 +12,7 @@ class CaptureFlow(DeviceInput, kw_only=True):
 
     It ends at Ctrl-C, or when you close the browser. `squiggle flow --capture NAME` does this too.
 
-    Example: squiggle capture checkout
+    Example: squiggle capture my-order
     """
 
     name: Annotated[str, argument("The new flow's name.")]

@@ -60,7 +60,7 @@ class RunCard(DeviceInput, kw_only=True):
     It exits 0 when the card is green, which takes every flow passing and every budget holding.
     The card is added to .squiggle/gate/app.jsonl for `gate app`.
 
-    Example: squiggle card --repeat 3
+    Example: squiggle card --include-tags smoke --repeat 3
     """
 
     paths: Annotated[

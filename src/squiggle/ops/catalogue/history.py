@@ -29,7 +29,7 @@ class Rerun(ProjectInput, kw_only=True):
 
     The result is that command's. Secret variables were not stored, and come from the environment.
 
-    Example: squiggle history rerun 12
+    Example: squiggle history rerun last
     """
 
     id: Annotated[str, argument("An id that `history` lists, a run id, or `last`.")]

@@ -86,7 +86,7 @@ class Skills(Record, kw_only=True):
 class ProposeSkill(ProjectInput, kw_only=True):
     """Draft a SKILL.md from a class of escalations that recurs in the journal.
 
-    Example: squiggle agent skill propose blocked
+    Example: squiggle agent skill propose
     """
 
     kind: Annotated[EscalationClass | None, argument("The class. Default: the commonest with no skill.")] = (

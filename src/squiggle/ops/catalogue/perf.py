@@ -48,7 +48,7 @@ class UseSaved(QueryInput, kw_only=True):
 class Top(DeviceInput, kw_only=True):
     """Show the running app's frames, renders, requests and memory, once a second.
 
-    Example: squiggle perf top --count 10
+    Example: squiggle perf top --count 3
     """
 
     count: Annotated[

@@ -21,7 +21,7 @@ class RecordApp(DeviceInput, kw_only=True):
 
     Use the app by hand meanwhile (--headed shows it on the web), or run flows after `squiggle up`.
 
-    Example: squiggle record checkout --duration 30s
+    Example: squiggle record monday --duration 30s
     """
 
     name: Annotated[str, argument("The name to keep it under.")]
