@@ -108,6 +108,8 @@ class Atlas:
         if due := list(self._due(view)):
             # Typing first shows which inputs filter the screen and which are a form's.
             inputs = [each for each in due if each.kind == "type"]
+            # Scrolling may take rows that are still due out of reach.
+            due = [each for each in due if each.kind != "scroll"] or due
             fewest = min(self._tries[each.key] for each in due)
             others = [each for each in due if self._tries[each.key] == fewest]
             return self._try(view, inputs[0] if inputs else self._random.choice(others))

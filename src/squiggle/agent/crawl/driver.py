@@ -2,13 +2,13 @@
 
 import re
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from squiggle.agent.crawl.routes import Routes
-from squiggle.agent.crawl.views import Key, View, read_view
+from squiggle.agent.crawl.views import View, read_view
 from squiggle.agent.guard import RailGuard
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.resting import come_to_rest
@@ -55,8 +55,6 @@ class Driver:
     def __init__(self, level: Level, guard: RailGuard, routes: Routes, opening: Flow) -> None:
         self.app, self.guard, self.routes = level.runner.app, guard, routes
         self.notes: dict[str, None] = {}
-        # The controls that were in view at some time.
-        self.seen: Container[Key] = ()
         # How often the app has changed a store or sent data.
         self.writes = 0
         self._level = replace(level.with_config_of(opening), optional=True, excuse="crawling")
@@ -125,7 +123,7 @@ class Driver:
 
     async def _look(self, attempt: Attempt) -> View:
         def read(sight: Sight) -> View:
-            return read_view(sight, self.routes.name(sight.state.route), self.guard.denies_node, self.seen)
+            return read_view(sight, self.routes.name(sight.state.route), self.guard.denies_node)
 
         # A splash screen or a spinner has nothing to press, and may end on a long timer.
         give_up = time.monotonic() + attempt.timeout_ms / 1000

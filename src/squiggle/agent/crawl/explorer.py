@@ -49,7 +49,6 @@ class Explorer:
         self.path = hashlib.sha256()
         self._driver, self._values, self._report = driver, values, report
         self._bounds = bounds
-        driver.seen = self.atlas.controls
         # The inputs that take controls off the screen, and so are no part of a form.
         self._filters: set[Key] = set()
         # What crashed the app as it was typed.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -83,29 +83,25 @@ class View:
         return Key(Family(self.route, "back", ""), "")
 
 
-def read_view(
-    sight: Sight, route: str, denies: Callable[[Node, Graph], str | None], seen: Container[Key]
-) -> View:
+def read_view(sight: Sight, route: str, denies: Callable[[Node, Graph], str | None]) -> View:
     """`sight` is measured for touches."""
     graph = sight.graph
     nodes = [node for node in graph.walk() if node.text or node.scrolls or is_control(node)]
     boxes = {node.id: sight.box(node) for node in nodes if node.scrolls or is_control(node)}
     if sight.unmeasured:
         return View(route)
-    mounted = list(_named(nodes, graph, route))
-    in_view = {each.key.family for each in mounted if boxes[each.node.id].point}
     controls: dict[Key, Control] = {}
-    out_of_view: Counter[Family] = Counter()
-    for control in mounted:
+    members: Counter[Family] = Counter()
+    for control in _named(nodes, graph, route):
         key, node = control.key, control.node
+        members[key.family] += 1
         if boxes[node.id].point is None:
             lists = (each for each in graph.ancestors(node) if each.scrolls and boxes[each.id].point)
             listing = next(lists, None) if boxes[node.id].unseen in ("offscreen", "clipped") else None
             if listing is None:
                 continue
-            out_of_view[key.family] += 1
-            # How many rows a list has mounted out of view depends on timing, so those are scrolled to.
-            if key not in seen and (key.family in in_view or out_of_view[key.family] > FEW):
+            # Which rows a list has mounted beyond its first depends on timing, so those are scrolled to.
+            if members[key.family] > FEW:
                 scroll = Key(_family(listing, graph, route, "scroll"), listing.test_id or "")
                 controls.setdefault(scroll, Control(scroll, listing, "scrolling"))
                 continue
