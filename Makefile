@@ -4,19 +4,23 @@ SHOP := examples/shop
 HOST := tests/native/host
 BENCHMARKS := flows legibility agent startup commits native suite healing mcp maestro recordings perf heaps studio viewer crawl agent_suite noise bisect
 
-.PHONY: demo test lint test-slow test-outside fuzz bench generate app browser tools
+.PHONY: demo test lint test-slow test-manual test-outside fuzz bench generate app browser tools
 
 ## Run the example's checkout flow.
 demo: app
 	$(BIN)/squiggle flow checkout --app-dir $(SHOP) --device web
 
-## Run the tests. Those marked slow or outside have the two targets below.
+## Run the tests. Those marked slow or outside have the targets below.
 test: app tools
 	$(BIN)/pytest -m 'not slow and not outside' --durations=15
 
 ## Soaks and other long checks.
 test-slow: app tools
 	$(BIN)/pytest -m 'slow and not outside'
+
+## Run every command that the manual shows.
+test-manual: app tools
+	$(BIN)/pytest tests/manual
 
 ## Install apps that others wrote, and drive them.
 test-outside: app tools

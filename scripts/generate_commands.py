@@ -7,6 +7,7 @@ from squiggle.cli.parameters import Parameter, own_parameters
 from squiggle.cli.shared import shared_parameters
 from squiggle.model.explanations import ERRORS
 from squiggle.ops.catalogue import operations
+from squiggle.ops.catalogue.options import DeviceInput
 from squiggle.ops.operation import Operation
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
@@ -29,6 +30,8 @@ def page() -> str:
         "## Shared options",
         "These may stand before or after the command. Only commands that use a device take `--events`.",
         _parameters(shared_parameters()),
+        "## Device options",
+        _parameters(own_parameters(DeviceInput)),
         *(_section(each) for each in every),
         "## Error codes",
         "`squiggle explain CODE` says more.",
@@ -40,12 +43,15 @@ def page() -> str:
 def _section(operation: Operation) -> str:
     prose, *examples = re.split(r"(?m)^Examples?:", operation.help)
     commands = "\n".join(line.strip() for example in examples for line in example.strip().splitlines())
-    own = own_parameters(operation.input)
+    on_a_device = issubclass(operation.input, DeviceInput)
+    common = own_parameters(DeviceInput) if on_a_device else []
+    own = [each for each in own_parameters(operation.input) if each not in common]
     parts = [
         f"## {operation.name}",
         prose.strip(),
         f"```sh\n{commands}\n```" if commands else "",
         _parameters(own) if own else "",
+        "It takes the [device options](#device-options)." if on_a_device else "",
     ]
     return "\n\n".join(filter(None, parts))
 
