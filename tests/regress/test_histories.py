@@ -5,6 +5,7 @@ import signal
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -147,15 +148,19 @@ def phones(history):
 
 @pytest.mark.parametrize("device", ["ios", "android"])
 def test_on_the_native_host(history, phones, device):
+    def metro():
+        words = psutil.Process(phones.phones[device].app.pid).cmdline()
+        return urlsplit(words[words.index("--bundle") + 1]).port
+
     phones.passes("- launch", "--device", device)
-    own = phones.metro
+    own = metro()
     with branch(
         history, device, lambda: commits.edit(history.root / SCREEN, ".mutate()} />", ".no()} />")
     ) as sha:
         assert (
             phones.json("bisect", "patient", "--good", "HEAD~", "--device", device)["culprit"]["sha"] == sha
         )
-        assert phones.metro == own
+        assert metro() == own is not None
     benchmark = phones.json("bench", phones.write_flow("- launch\n- tap: { id: email }"), "--device", device)[
         "benchmark"
     ]
