@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from squiggle.legibility.fixes import apply_fixes
 from squiggle.legibility.review import Review
+from squiggle.legibility.sources import read_sources
+from support.commits import commit, git
 from support.running import App
 
 IMPORTS = "import { FlatList, Pressable, SectionList, Text, View } from 'react-native';\n"
@@ -71,6 +73,27 @@ ROW = "<Pressable onPress={go} />"
         ('<Row title="A" /><Row title="A" />', f"const Row = ({{ title }}) => {ROW};", [None]),
         ("{on ? <Row /> : <Row />}", f"const Row = () => {ROW};", ['"row-go"']),
         ("<Any />", f"const Row = () => {ROW}; const Any = Platform.select({{ web: Row }});", [None]),
+        (f"{{rows.reduce((all, row) => [...all, {ROW}], [])}}", "", [None]),
+        (f"{{rows.reduce((all, row, i) => [...all, {ROW}], [])}}", "", ["{`home-go.${i}`}"]),
+        (
+            "{rows.map((r, i) => <View><Pressable key={r.on} onPress={go} /></View>)}",
+            "",
+            ["{`home-go.${i}`}"],
+        ),
+        (f"{{as.map((a, i) => a.map((b, j) => {{ const i = b.i; return {ROW}; }}))}}", "", [None]),
+        (
+            '<Row title="A" /><Row title="B" />',
+            f"function Row(props) {{ if (props.on) return {ROW}; const {{ title }} = props; }}",
+            [None],
+        ),
+        ("<Row />", f"function Row() {{ do all.push({ROW}); while (more()); }}", [None]),
+        ("<Row />", f"function Row() {{ const it = {ROW}; return <>{{it}}{{it}}</>; }}", [None]),
+        ("<Row />", f"function Row() {{ const it = {ROW}; return all.map(() => <>{{it}}</>); }}", [None]),
+        (
+            "<Row />",
+            f"function Row() {{ const it = {ROW}; return a ? <>{{it}}</> : <>{{it}}</>; }}",
+            ['"row-go"'],
+        ),
         ("<Tree />", f"const Tree = () => <View>{ROW}{{deep && <Tree />}}</View>;", [None]),
     ],
 )
@@ -101,6 +124,22 @@ def test_a_wrapper_is_fixed_where_it_is_used_if_its_type_allows(declared, fixabl
     }
     (finding,) = review(files).sheet.findings()
     assert (finding.file, finding.fix) == ("app/index.tsx", 'testID="home-pay"' if fixable else None)
+
+
+def test_a_screens_id_goes_on_its_outermost_view():
+    page = "export default () => <View>{all.map((it) => { return <Text>{it}</Text>; })}</View>;"
+    assert [each.name for each in review({"app/index.tsx": page}).fixes] == ["View"]
+
+
+def test_other_checkouts_and_ignored_files_are_not_read(tmp_path):
+    for name in ("package.json", "App.tsx", "a-submodule/A.tsx", "generated/B.tsx"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / ".gitignore").write_text("generated")
+    for folder in (tmp_path / "a-submodule", tmp_path):
+        git(folder, "init")
+        commit(folder, "Start")
+    assert list(read_sources(tmp_path, pytest.fail)) == ["App.tsx"]
 
 
 def test_an_id_that_flows_may_use_is_never_displaced():

@@ -16,7 +16,7 @@ _LIST_PROP = re.compile(
     r"|(Item|Row|Cell|Section)\w*Component"
 )
 _ROW_PARAMETER = re.compile(r"\b(item|index|row)\b")
-_LOOPS = {"for_statement", "for_in_statement", "while_statement"}
+_LOOPS = {"for_statement", "for_in_statement", "while_statement", "do_statement"}
 _FORKS = {"ternary_expression", "if_statement", "binary_expression", "switch_body"}
 _TELLING = FUNCTIONS | _LOOPS | _FORKS | {"return_statement"}
 
@@ -36,6 +36,8 @@ class Loop(NamedTuple):
     depth: int
     # The list's tag, for a callback such as `renderItem`.
     tag: Node | None = None
+    # Which of the callback's parameters is the index, in a call such as `map`.
+    index_at: int = 1
 
 
 class Context:
@@ -89,8 +91,8 @@ def list_around(chain: list[Node], depth: int) -> Loop | None:
     if depth < 2:
         return None
     holder, above = chain[depth - 1], chain[depth - 2]
-    if holder.type == "arguments" and called_name(above) in LIST_CALLS:
-        return Loop(depth)
+    if holder.type == "arguments" and (called := called_name(above)) in LIST_CALLS:
+        return Loop(depth, index_at=2 if called == "reduce" else 1)
     if holder.type != "jsx_expression":
         return None
     # An app's own list may call its prop anything, or take the function as its child.

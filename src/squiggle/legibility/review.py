@@ -1,12 +1,13 @@
 """The five kinds of finding, as the source shows them."""
 
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from squiggle.legibility import copies
 from squiggle.legibility.fixes import Namer, own_text
-from squiggle.legibility.module import Element, Part
+from squiggle.legibility.module import FUNCTIONS, Element, Part
 from squiggle.legibility.program import Program, has_role
 from squiggle.legibility.row_keys import row_keys
 from squiggle.legibility.sheet import Entry, Sheet
@@ -61,7 +62,7 @@ class Review:
             keys = row_keys(self.program, self._several, element)
             why = ""
             if keys is None:
-                why = " It is rendered more than once, so give each copy its own."
+                why = " It may be rendered more than once, so give each copy its own."
             elif not host.typed:
                 why = " Check that its props take one."
             elif not element.node.has_error:
@@ -129,7 +130,8 @@ def _root_of(part: Part) -> Element | None:
     """The outermost view of its last `return`."""
 
     def returned_at(element: Element) -> int:
-        return next((node.start_byte for node in element.chain if node.type == "return_statement"), 0)
+        own = takewhile(lambda node: node.type not in FUNCTIONS, element.chain[1:])
+        return next((node.start_byte for node in own if node.type == "return_statement"), 0)
 
     views = [
         each for each in part.elements if each.name.rpartition(".")[2] not in _NO_VIEW or "." not in each.name

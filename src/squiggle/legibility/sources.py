@@ -19,6 +19,10 @@ def read_sources(root: Path, warn: Callable[[str], None]) -> dict[str, bytes]:
     names = []
     for parent, folders, files in os.walk(root):
         prefix = parent[len(str(root)) + 1 :]
+        # A submodule or a worktree is another checkout, and git will not say what it ignores there.
+        if prefix and (".git" in folders or ".git" in files):
+            folders.clear()
+            continue
         skipped = _SKIPPED if prefix else _SKIPPED | _SKIPPED_AT_THE_TOP
         folders[:] = [name for name in folders if name[0] != "." and name not in skipped]
         names += [
