@@ -63,10 +63,9 @@ def _dispatch(args: list[str]) -> int:
 
     import click
 
-    from squiggle.cli.tree import command_tree
-    from squiggle.ops.catalogue import operations
+    from squiggle.cli.tree import tree_for
 
-    tree = command_tree(operations())
+    tree = tree_for(args)
     gc.freeze()
     gc.enable()
     shared: dict[str, Any] = {}

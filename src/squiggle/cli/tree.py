@@ -8,6 +8,7 @@ import click
 from squiggle import __version__
 from squiggle.cli.commands import OperationCommand, shared_options
 from squiggle.cli.shared import shared_parameters
+from squiggle.ops.catalogue import operations, operations_under
 from squiggle.ops.operation import Operation
 
 _HELP = """Drive a React Native app from the inside.
@@ -17,6 +18,12 @@ Start in the app's folder:
   squiggle init
   squiggle flow smoke
 """
+
+
+def tree_for(args: list[str]) -> click.Group:
+    """Only the branch that these words take, where they name one."""
+    word = _first_word(args)
+    return command_tree((word and operations_under(word)) or operations())
 
 
 def command_tree(catalogue: Mapping[str, Operation]) -> click.Group:
@@ -103,7 +110,7 @@ class Branch(click.Group):
         from difflib import get_close_matches
 
         near = [f"{self._words} {each}" for each in get_close_matches(word, self._children(self._words), n=1)]
-        elsewhere = [name for name in self._catalogue if name.split()[-1] == word]
+        elsewhere = [name for name in {**operations(), **self._catalogue} if name.split()[-1] == word]
         guesses = [f'"{each.strip()}"' for each in [*elsewhere, *near]]
         return f" Did you mean {' or '.join(guesses)}?" if guesses else ""
 
