@@ -137,3 +137,9 @@ def test_the_whole_loop():
         assert SKILL in shop.cli("agent", "briefing").stdout
         assert shop.json("agent", "skill", "revoke", SKILL)["skill"]["state"] == "revoked"
         assert SKILL not in shop.cli("agent", "briefing").stdout
+
+
+def test_exporting_an_empty_journal_names_the_next_command(tmp_path):
+    done = bare_app(tmp_path).cli("agent", "export")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "squiggle agent run" in done.stderr

@@ -13,6 +13,7 @@ from squiggle.agent.library import read_library
 from squiggle.agent.rail import Rail
 from squiggle.model.agent import JournalEntry
 from squiggle.model.errors import SquiggleError
+from squiggle.model.results import Notice
 from squiggle.model.secrets import Secrets
 from squiggle.ops.catalogue.learning import (
     Corpus,
@@ -66,6 +67,8 @@ def _write_new(path: Path, content: bytes, project: Project, *, force: bool) -> 
 def export(context: Context, given: ExportCorpus) -> Corpus:
     project = context.project(given)
     records = list(map(rewarded, entries_to_share(project)))
+    if not records:
+        context.emit(Notice(message="The journal is empty. `squiggle agent run` adds to it."))
     if given.out is None:
         return Corpus(total=len(records), file=None, records=records)
     content = msgspec.json.Encoder().encode_lines(records)
