@@ -18,7 +18,7 @@ from urllib.parse import quote, urlsplit
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from support.browsing import studio_of
+from support.browsing import studio_of, warm_api
 from support.histories import History
 from support.running import App, shop_copy
 
@@ -92,8 +92,7 @@ def driving(app: App, link: str) -> None:
     def run() -> None:
         call(link, "flow", flow="login")
 
-    # Metro bundles the example's API at its first request.
-    app.cli("flow", "login")
+    warm_api(app)
     alone = median_ms(run)
     compare("a flow", alone, median_ms(lambda: app.json("flow", "login")), "the command")
     by_command = median_ms(lambda: app.json("perf", "report"))
@@ -107,6 +106,7 @@ def driving(app: App, link: str) -> None:
     call(link, "app act", steps=["launch"], byHand=True)
     unseen = median_ms(lambda: type_and_see(str))
     with mirrored(link) as wait_for:
+        wait_for("mirror.screen")
         compare("typing until Live has it", median_ms(lambda: type_and_see(wait_for)), unseen, "the step")
         compare("a flow while Live looks", median_ms(run), alone, "the flow alone")
 

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from support.browsing import Chromium, studio_of
+from support.browsing import Chromium, studio_of, warm_api
 from support.histories import History
 
 
@@ -16,8 +16,7 @@ def chromium():
 @pytest.fixture(scope="package")
 def studio(shop):
     """The link of a Studio on the shared example."""
-    # Metro bundles the example's API at its first request, which on a busy machine outlasts a step.
-    shop.cli("flow", "login")
+    warm_api(shop)
     with studio_of(shop) as link:
         yield link
 
