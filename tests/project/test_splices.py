@@ -1,6 +1,7 @@
 """Edits to files as people write them: only the intended bytes change."""
 
 import json
+import os
 import re
 
 import pytest
@@ -118,6 +119,13 @@ def test_setting_json_keeps_every_other_value(document, keys, indent, save):
     assert json.loads(after) == document
     assert after.startswith(BOM) == before.startswith(BOM)
     assert (b"\r" not in before) or after.count(b"\r\n") == after.count(b"\n")
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, b"report")
+        assert (pipe.is_fifo(), reader.read()) == (True, b"report")
 
 
 def test_a_replaced_file_keeps_its_mode_and_its_link(tmp_path):

@@ -62,6 +62,10 @@ def write_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
+        # Such as /dev/null or /dev/stdout, which must not become a file.
+        if path.is_char_device() or path.is_fifo():
+            path.write_bytes(content)
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
