@@ -11,6 +11,7 @@ from squiggle.project.setup.plan import Plan
 from squiggle.project.setup.target import Target
 from squiggle.project.setup.workflow import WORKFLOW_PATH, workflow_for, write_workflow
 from support.apps import ROOT
+from support.commits import commit, git
 from support.running import App
 
 COMMIT = "a" * 40
@@ -52,6 +53,23 @@ def test_it_passes_actionlint(tmp_path, name, source):
         pytest.skip("needs actionlint")
     done = subprocess.run([actionlint, "-"], input=text, capture_output=True, text=True, env={"PATH": path})
     assert done.returncode == 0, done.stdout
+
+
+def test_the_base_is_the_one_that_the_pull_request_was_merged_into(tmp_path):
+    steps = yaml.safe_load(workflow_for(target(tmp_path, "expo"), GIT).text)["jobs"]["bundle"]["steps"]
+    (head := tmp_path / "head").mkdir()
+    git(head, "init", "-b", "main")
+    commit(head, "Start")
+    git(head, "checkout", "-b", "change")
+    commit(head, "Change")
+    git(head, "checkout", "main")
+    base = commit(head, "Somebody else's")
+    git(head, "merge", "change", "-m", "Merge")
+    (step,) = (each for each in steps if each.get("id") == "base")
+    subprocess.run(
+        ["/bin/sh", "-c", step["run"]], cwd=tmp_path, env={**os.environ, "GITHUB_OUTPUT": "out"}, check=True
+    )
+    assert (tmp_path / "out").read_text() == f"sha={base}\n"
 
 
 def install_step(text):

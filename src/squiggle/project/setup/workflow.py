@@ -40,10 +40,14 @@ jobs:
       - uses: actions/checkout@v4
         with:
           path: head
+          fetch-depth: 2
           persist-credentials: false
+      # `head` is the pull request merged into its base. The event's own base.sha may be an older commit.
+      - id: base
+        run: echo "sha=$(git -C head rev-parse HEAD^1)" >> "$GITHUB_OUTPUT"
       - uses: actions/checkout@v4
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
+          ref: ${{ steps.base.outputs.sha }}
           path: base
           persist-credentials: false
       - uses: actions/setup-node@v4
