@@ -107,6 +107,7 @@ export interface Rendered {
 export interface Commit {
   type: 'commit';
   renders?: Rendered[];
+  files?: Record<string, number>;
   t?: number;
   seq?: number;
 }

@@ -6,6 +6,7 @@ from squiggle.model import events
 from squiggle.project.config import Budget
 from squiggle.regress.card import screen_cards
 from squiggle.regress.visit_costs import Cost, visit_costs
+from squiggle.store.recordings import Recording
 
 
 def costs_of(recording):
@@ -52,10 +53,11 @@ def test_a_load_is_followed_after_its_screen_is_left():
 
 
 @pytest.mark.parametrize(
-    ("names", "renders"), [("Row Icon", [7, 7]), ("Icon", [5, 8]), ("Row Total", [5, 9])]
+    ("names", "renders"), [("Row Icon", [7, 7]), ("Icon", [5, 8]), ("Row Total", [6, 8])]
 )
 def test_a_screen_pays_for_what_it_renders_behind_another(names, renders):
-    late = events.Commit(tuple(events.Rendered(name, f"{name}.tsx:1:1", mounts=1) for name in names.split()))
+    files = {f"{name}.tsx": 1 for name in names.split()}
+    late = events.Commit((events.Rendered("View", mounts=len(files)),), files)
     assert [each.values["renders"] for each in costs_of([*OPENING, late])] == renders
 
 
@@ -123,6 +125,12 @@ def test_a_card_of_the_real_app(shop, budgeted):
     }
     assert all(each["renders"] > 0 and each["settleMs"] > 0 for each in values.values())
     assert values.keys() <= {each["screen"] for each in green["legibility"]["screens"]}
+
+    recording = Recording(shop.root / f".squiggle/recordings/{green['flows'][0]['runId']}.sqrec")
+    commits = [each for each in recording if isinstance(each, events.Commit)]
+    assert sum(sum(each.files.values()) for each in commits) == sum(
+        it.mounts + it.updates for each in commits for it in each.renders
+    )
 
     budgeted({"/": {"requests": 0}, "/product/[ID]": {"renders": 9000}})
     done = shop.cli("card", flow)

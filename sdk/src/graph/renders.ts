@@ -1,15 +1,18 @@
 // Counts one commit's renders by component, and says why each happened.
-import type { Rendered } from '../wire';
+import type { Commit, Rendered } from '../wire';
 import { type ContextUse, type Fiber, type Hook, isClass } from './fiber';
-import { definitionOf } from './sources';
+import { definitionOf, placeOf } from './sources';
 
 const MOST_PROPS_NAMED = 4;
 
 let tally = new Map<string, Rendered>();
+const places = new Map<string, number>();
 
 export function countRender(fiber: Fiber, previous: Fiber | null): void {
   const definition = definitionOf(fiber);
   if (!definition) return;
+  const place = placeOf(fiber) ?? definition.source;
+  if (place) places.set(place, (places.get(place) ?? 0) + 1);
   const key = definition.source ?? definition.name;
   let entry = tally.get(key);
   if (!entry) tally.set(key, (entry = { ...definition }));
@@ -24,10 +27,17 @@ export function countRender(fiber: Fiber, previous: Fiber | null): void {
   for (const cause of causesOf(fiber, previous)) causes[cause] = (causes[cause] ?? 0) + 1;
 }
 
-export function takeRenders(): Rendered[] {
+export function takeRenders(): Commit | undefined {
+  if (!tally.size) return undefined;
   const renders = [...tally.values()];
-  if (renders.length) tally = new Map();
-  return renders;
+  const files: Record<string, number> = {};
+  for (const [place, count] of places) {
+    const file = place.slice(0, place.lastIndexOf(':', place.lastIndexOf(':') - 1));
+    files[file] = (files[file] ?? 0) + count;
+  }
+  tally = new Map();
+  places.clear();
+  return { type: 'commit', renders, files };
 }
 
 function causesOf(fiber: Fiber, previous: Fiber): string[] {

@@ -28,8 +28,8 @@ export function applyCommit(fiberRoot: FiberRoot): void {
   if (previous ? update(current, previous) : mount(current, [])) tops.set(fiberRoot, entriesBelow(current));
   if (!current.child) tops.delete(fiberRoot);
   publish();
-  const renders = takeRenders();
-  if (renders.length) emit({ type: 'commit', renders });
+  const commit = takeRenders();
+  if (commit) emit(commit);
 }
 
 function publish(): void {

@@ -131,6 +131,8 @@ class Commit(Event):
     """The components that rendered in one React commit."""
 
     renders: tuple[Rendered, ...] = ()
+    # The same renders, by the file in which each one's JSX is written, or else its component is defined.
+    files: dict[str, int] | None = None
 
 
 class Route(Event):

@@ -140,18 +140,22 @@ def visit_costs(recording: Iterable[events.AnyEvent], owners: Mapping[str, set[s
 
 
 def _charge_renders(visits: list[_Visit], owners: Mapping[str, set[str]]) -> None:
-    """A list goes on rendering behind the next screen, and how far it got before is down to timing."""
+    """A list goes on rendering behind the next screen, at times in one commit with it."""
     latest: dict[str, _Visit] = {}
     for visit in visits:
         here = visit.screen or UNROUTED
         latest.pop(here, None)
         for commit in visit.commits:
-            files = {each.source.rsplit(":", 2)[0] for each in commit.renders if each.source}
-            known = [owners[file] for file in files if owners.get(file)]
-            common = set.intersection(*known) if known else {here}
-            behind = (latest[name] for name in reversed(latest) if name in common)
-            payer = visit if here in common else next(behind, visit)
-            payer.renders += sum(each.mounts + each.updates for each in commit.renders)
+            visit.renders += sum(each.mounts + each.updates for each in commit.renders)
+            owned = {file: count for file, count in (commit.files or {}).items() if owners.get(file)}
+            # A file that screens share goes with the rest of its commit, where that is of one screen.
+            common = set.intersection(*(owners[file] for file in owned)) if owned else None
+            for file, count in owned.items():
+                screens = common or owners[file]
+                behind = (latest[name] for name in reversed(latest) if name in screens)
+                payer = visit if here in screens else next(behind, visit)
+                payer.renders += count
+                visit.renders -= count
         latest[here] = visit
 
 
