@@ -2,7 +2,9 @@ import pytest
 
 from squiggle.model.card import METRICS, Card, FlowCard, Measure, ScreenCard
 from squiggle.model.legibility import Scores, ScreenScore
+from squiggle.regress.card import screen_cards
 from squiggle.regress.gate import BUNDLE_FOLDER, compare_bundles, compare_cards
+from squiggle.regress.visit_costs import Cost
 from squiggle.store.cards import Cards
 from support.commits import git
 from support.running import App
@@ -58,6 +60,22 @@ def test_a_number_that_is_due_and_missing_fails():
     assert failing(card(), card(ms=None)) == ["flowMs"]
     assert failing(card(), card(value=None, limit=200)) == ["renders"]
     assert failing(card(), card(screen="/renamed")) == []
+
+
+@pytest.mark.parametrize(("waited", "fails"), [(10, False), (900, True)])
+def test_a_screen_that_no_longer_settles_fails_once_it_has_taken_too_long(waited, fails):
+    now = card()
+    now.screens = screen_cards([[Cost("/cart", {"settleMs": waited}, {"settleMs"})]], {})
+    assert failing(card(metric="settleMs"), now) == ["settleMs"] * fails
+
+
+@pytest.mark.parametrize(("machine_ms", "told"), [(50, False), (100, True)])
+def test_a_slower_machine_is_named_and_excuses_nothing(tmp_path, machine_ms, told):
+    (tmp_path / ".squiggle").mkdir()
+    (tmp_path / "package.json").write_text("{}")
+    for each in (card(machine_ms=[50]), card(ms=1000, machine_ms=[machine_ms])):
+        Cards(tmp_path / ".squiggle").append(each)
+    assert ("2.0 times as slow" in App(tmp_path).json("gate", "app", exits=1)["markdown"]) == told
 
 
 def bundle(folder, size, name="entry.hbc"):
@@ -120,4 +138,6 @@ def test_which_card_is_compared_with(tmp_path):
     assert base_after(flags=("--base", older), exits=1)[0] == "older"
     assert "names no commit" in app.json("gate", "app", "--base", "nowhere", exits=2)["error"]["message"]
     assert app.json("card", "--history")["total"] == 11
+    cards.append(card(commit=older))
+    assert app.json("gate", "app")["status"] == "warn"
     assert "gate" not in git(tmp_path, "status", "--porcelain", "--untracked-files=all")

@@ -69,6 +69,7 @@ def test_a_line_that_was_cut_short_costs_no_other(tmp_path):
         file.write(b'{"at": "\xc3')
     history.add(benchmark(2))
     assert [each.recorded.flow_ms for each in history.read()] == [1, 2]
+    assert (tmp_path / "bench" / ".gitignore").read_text() == "*\n"
 
 
 def tallied(*heard):

@@ -8,8 +8,9 @@ import pytest
 
 from squiggle.project.app import load_project
 from squiggle.regress import bakeoff, hunks
+from squiggle.regress.checkout import checkout_of
 from squiggle.regress.native_changes import first_native
-from squiggle.regress.repository import Changed, Repository, describe_checkout
+from squiggle.regress.repository import Changed, Repository
 from squiggle.regress.worktree import Layout, Worktree, scratch_folder
 from support.commits import commit, git, state_of
 from support.running import App
@@ -91,7 +92,34 @@ def test_the_checkout_enters_a_bakeoff_as_it_is_on_disk(top):
         assert (own.name, other.name) == ("HEAD+dirty", "main")
         assert await repository.line("show", f"{own.tree}:ui/index.js") == "edited"
         assert await repository.line("show", f"{own.tree}:app/new.js") == "untracked"
-        assert (await describe_checkout(top / "app", os.environ)).endswith("+dirty")
+
+    within(top, work)
+
+
+@pytest.mark.parametrize(
+    ("edited", "dirty"), [("ui/index.js", True), ("app/new.tsx", True), ("app/out.xml", False)]
+)
+def test_an_edit_in_the_workspace_makes_a_checkout_dirty(top, edited, dirty):
+    write(top, {edited: "edited"})
+    found = asyncio.run(checkout_of(load_project(top / "app"), os.environ))
+    assert found == (git(top, "rev-parse", "HEAD"), "main", dirty)
+
+
+def test_a_hunk_is_not_taken_for_its_twin(top):
+    block, edited = "a\nb\nc\n{}d\ne\nf\ng\nh\ni\nj\n".format, "slow\n"
+    write(top, {"app/twins.js": LINES + block("") * 2})
+    commit(top, "Twins")
+    write(top, {"app/twins.js": "new\n" * 11 + LINES + block(edited) * 2})
+    commit(top, "Edit both")
+
+    async def work(repository, layout, scratch):
+        *_, last = await hunks.patches_of(repository, "main~", "main", layout.homes)
+        tree = await hunks.without(repository, "main", last, scratch / "index")
+        assert (
+            (await repository.git("show", f"{tree}:app/twins.js"))
+            .decode()
+            .endswith(block(edited) + block(""))
+        )
 
     within(top, work)
 

@@ -14,6 +14,8 @@ class Measure(Record, kw_only=True):
     metric: Metric
     # Of the screen's worst visit. None if it was not measured.
     value: float | None
+    # With no value: what it is known to have reached, such as a load that was still going on.
+    at_least: float | None = None
     limit: float | None = None
     # None with no limit.
     status: Literal["held", "over", "unmeasured"] | None = None
@@ -57,11 +59,17 @@ class Card(Record, kw_only=True):
     device: str
     # What else two cards must share to be compared, such as "--build production".
     flags: list[str] = []
+    # How long a fixed job took this machine, before the suite and after it.
+    machine_ms: list[float] = []
     flows: list[FlowCard]
     screens: list[ScreenCard]
     legibility: Scores
 
     @property
     def revision(self) -> str:
-        """Such as "74193f7+dirty"."""
-        return self.commit[:7] + ("+dirty" if self.dirty else "") if self.commit else "no commit"
+        return revision_of(self.commit, dirty=self.dirty) if self.commit else "no commit"
+
+
+def revision_of(commit: str, *, dirty: bool) -> str:
+    """Such as "74193f7+dirty"."""
+    return commit[:7] + ("+dirty" if dirty else "")

@@ -1,6 +1,5 @@
 """`squiggle card`."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
@@ -15,9 +14,9 @@ from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.ops.flows import run_flows
 from squiggle.ops.legibility import review_source
-from squiggle.project.app import Project
 from squiggle.regress.card import flow_cards, screen_cards
-from squiggle.regress.repository import Repository
+from squiggle.regress.checkout import checkout_of
+from squiggle.regress.pace import time_machine
 from squiggle.regress.visit_costs import Cost, visit_costs
 from squiggle.store.cards import Cards
 from squiggle.store.recordings import Recording
@@ -27,7 +26,7 @@ async def card(context: Context, given: RunCard) -> CardResult:
     if given.history:
         raise SquiggleError("--history runs nothing.", "Call the operation `cards`.")
     project = context.project(given)
-    commit, branch, dirty = await _checkout(context, project)
+    commit, branch, dirty = await checkout_of(project, context.env)
     # From the source alone, which no data or timing can change between two cards.
     review = await review_source(context, project)
     legibility, owners = review.sheet.scores(), review.screens_by_file()
@@ -40,8 +39,10 @@ async def card(context: Context, given: RunCard) -> CardResult:
         context.emit(update)
 
     shared = {name: getattr(given, name) for name in given.__struct_fields__ if name != "history"}
+    machine_ms = [await time_machine()]
     # On one device, since flows that run side by side slow each other down.
     suite = await run_flows(replace(context, emit=emit), RunFlows(**shared, shards=1), measuring=True)
+    machine_ms += [await time_machine(), await time_machine()]
     flows, screens = flow_cards(suite.flows), screen_cards(rounds, project.config.budgets)
     request = device_request(project, given, context)
     made = Card(
@@ -53,6 +54,7 @@ async def card(context: Context, given: RunCard) -> CardResult:
         dirty=dirty,
         device=request.kind,
         flags=_flags(given, request.build),
+        machine_ms=machine_ms,
         flows=flows,
         screens=screens,
         legibility=legibility,
@@ -74,21 +76,3 @@ def _flags(given: RunCard, build: str) -> list[str]:
     }
     paths = sorted(path.rstrip("/") for path in given.paths)
     return [*paths, *(f"{flag} {value}" for flag, value in chosen.items() if value)]
-
-
-async def _checkout(context: Context, project: Project) -> tuple[str | None, str | None, bool]:
-    """The commit, the branch, and whether the app differs from that commit."""
-    with suppress(SquiggleError):
-        repository = await Repository.around(project.root, context.env)
-        commit, branch = await repository.resolve("HEAD"), await repository.line("branch", "--show-current")
-        inside = f":(literal){project.root}"
-        edits = await repository.git("status", "--porcelain", "-z", "--untracked-files=all", "--", inside)
-        return commit, branch or None, any(map(_bears_on_the_app, edits.split(b"\0")))
-    return None, None, False
-
-
-def _bears_on_the_app(status: bytes) -> bool:
-    """Reports and other stray files do not, and commands leave those about."""
-    if status.startswith(b"??"):
-        return status.endswith((b".js", b".jsx", b".ts", b".tsx", b".yaml", b".yml"))
-    return bool(status) and b".squiggle/bench/" not in status

@@ -12,11 +12,13 @@ from squiggle.project.app import Project
 from squiggle.project.files import write_atomically
 from squiggle.regress.gate import bundle_bytes, compare_bundles, compare_cards
 from squiggle.regress.gate_summary import summary
+from squiggle.regress.noise import change_of_pace
 from squiggle.regress.repository import Repository
 from squiggle.store.cards import Cards
 from squiggle.store.github import append_markdown
 
 _USUAL_BASE = "origin/main"
+_TIMED = ("droppedFrames", "settleMs", "flowMs")
 
 
 @dataclass
@@ -25,6 +27,8 @@ class _Found:
     notes: list[str] = field(default_factory=list)
     card: Card | None = None
     base: Card | None = None
+    # The newest card is not of the commit that is checked out.
+    stale: bool = False
 
 
 async def gate_app(context: Context, given: GateApp) -> Gate:
@@ -37,7 +41,7 @@ async def gate_app(context: Context, given: GateApp) -> Gate:
         await _compare_cards(context, context.project(given), given.base, found)
 
     numbers = sorted(found.numbers, key=lambda each: get_args(Outcome).index(each.outcome))
-    status, headline = _verdict(numbers, found.card)
+    status, headline = _verdict(numbers, found)
     markdown = summary(status, headline, numbers, found.notes)
     append_markdown(f"\n{markdown}", context.env)
     if given.markdown is not None:
@@ -53,7 +57,7 @@ async def gate_app(context: Context, given: GateApp) -> Gate:
     )
 
 
-def _verdict(numbers: list[Compared], card: Card | None) -> tuple[Literal["pass", "warn", "fail"], str]:
+def _verdict(numbers: list[Compared], found: _Found) -> tuple[Literal["pass", "warn", "fail"], str]:
     if failed := sum(each.fails for each in numbers):
         return (
             "fail",
@@ -63,8 +67,10 @@ def _verdict(numbers: list[Compared], card: Card | None) -> tuple[Literal["pass"
         )
     if all(each.base is None or each.now is None for each in numbers):
         return "warn", "Nothing to compare yet"
-    if card and not card.green:
+    if found.card and not found.card.green:
         return "warn", "No number is worse than it may be, but the newest card is not green"
+    if found.stale:
+        return "warn", "No number is worse than it may be, but this commit has no card"
     return "pass", "No number is worse than it may be"
 
 
@@ -88,7 +94,8 @@ async def _compare_cards(context: Context, project: Project, ref: str | None, fo
             f"The last line of {store.path} is not a card.", "Run `squiggle card` to record a new one."
         )
     found.card = newest
-    if head and newest.commit != head:
+    if head and newest.commit not in (head, None):
+        found.stale = True
         found.notes.append(
             f"The newest card is of {newest.revision}, and not of the commit that is checked out."
         )
@@ -110,7 +117,14 @@ async def _compare_cards(context: Context, project: Project, ref: str | None, fo
             f"{why} where this branch left {ref}. "
             f"Compared with the previous green card instead, of {base.revision} at {base.recorded_at}."
         )
-    found.numbers += compare_cards(base, newest)
+    numbers = compare_cards(base, newest)
+    found.numbers += numbers
+    pace = change_of_pace(base.machine_ms, newest.machine_ms) or 1
+    if pace > 1 and any(each.outcome == "worse" and each.quantity in _TIMED for each in numbers):
+        found.notes.append(
+            f"The machine itself was {pace:.1f} times as slow for the newest card, which makes times and "
+            "dropped frames worse too. Record it again when the machine is quiet."
+        )
 
 
 async def _commits(context: Context, project: Project, ref: str | None) -> tuple[str | None, str | None]:

@@ -15,6 +15,7 @@ from squiggle.engine.settings import RunOptions
 from squiggle.engine.survey import refuse_unrunnable
 from squiggle.flow.find import find_flow
 from squiggle.flow.walk import flow_steps
+from squiggle.model.card import revision_of
 from squiggle.model.errors import SquiggleError
 from squiggle.model.speed import BakeoffResult, Benchmark, BenchResult, BisectResult, Sample
 from squiggle.model.steps import Flow
@@ -28,7 +29,8 @@ from squiggle.project.app import Project
 from squiggle.regress import bakeoff as baking
 from squiggle.regress import ledger
 from squiggle.regress.bisect import Bisection, chain_to_bisect
-from squiggle.regress.repository import Repository, describe_checkout
+from squiggle.regress.checkout import checkout_of
+from squiggle.regress.repository import Repository
 from squiggle.regress.sampling import Stopwatch
 from squiggle.regress.stage import Aside, Stage, borrowed
 from squiggle.regress.worktree import Layout, Worktree, scratch_folder
@@ -40,7 +42,7 @@ async def bench(context: Context, given: Bench) -> BenchResult:
     project = context.project(given)
     flow, options = _flow_to_time(context, project, given, given.flow)
     request = device_request(project, given, context)
-    commit = await describe_checkout(project.root, context.env)
+    commit, _, dirty = await checkout_of(project, context.env)
     runs: list[Sample] = []
     async with context.workbench.hold(project, request, context.report, start=False) as app:
         refuse_unrunnable(flow, app.device, options)
@@ -60,7 +62,7 @@ async def bench(context: Context, given: Bench) -> BenchResult:
         device="web" if request.kind == "web" else f"{request.kind} {app.device.id}",
         flags=_flags(project, given, request, stopwatch.flags),
         transport="relay" if context.in_relay else "direct",
-        commit=commit,
+        commit=commit and revision_of(commit, dirty=dirty),
         status=recorded.status,
         recorded=recorded,
         runs=runs,

@@ -68,7 +68,9 @@ def _measure(metric: Metric, rounds: Sequence[Sequence[Cost]], limit: float | No
         return Measure(metric=metric, value=value, limit=limit, status="over")
     # A visit whose true number is unknown may have been the worst.
     if any(metric in cost.at_least for costs in rounds for cost in costs):
-        value = None
-    if limit is None:
-        return Measure(metric=metric, value=value)
-    return Measure(metric=metric, value=value, limit=limit, status="unmeasured" if value is None else "held")
+        measure = Measure(metric=metric, value=None, at_least=value, limit=limit)
+    else:
+        measure = Measure(metric=metric, value=value, limit=limit)
+    if limit is not None:
+        measure.status = "unmeasured" if measure.value is None else "held"
+    return measure

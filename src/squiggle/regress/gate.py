@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
-from squiggle.model.card import Card
+from squiggle.model.card import Card, Measure
 from squiggle.model.errors import SquiggleError
 from squiggle.model.gate import Compared, Outcome, Quantity
 
@@ -53,9 +53,12 @@ def _screens(base: Card, now: Card) -> Iterator[Compared]:
     )
     for key in current | then:
         before = then[key].value if key in then else None
-        value, limit = (current[key].value, current[key].limit) if key in current else (None, None)
-        allowed = _OF_A_BUDGET * _exact((before or 0) if limit is None else limit)
-        yield _compared(*key, before, value, allowed, due=limit is not None)
+        measure = current.get(key) or Measure(metric=key[1], value=None)
+        allowed = _OF_A_BUDGET * _exact((before or 0) if measure.limit is None else measure.limit)
+        # A screen that no longer settles is worse if it had already taken too long.
+        least = _compared(*key, before, measure.at_least, allowed, due=False)
+        exact = _compared(*key, before, measure.value, allowed, due=measure.limit is not None)
+        yield least if least.fails else exact
 
 
 def _legibility(base: Card, now: Card) -> Iterator[Compared]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from squiggle.regress.repository import Repository
 
 _HUNK_START = re.compile(rb"^(?=@@ -\d)", re.MULTILINE)
+_STARTS = re.compile(rb"@@ -\d+(\S*) \+(\d+)")
 _CODE = re.compile(r"\.[cm]?[jt]sx?$")
 _NEVER_BUNDLED = re.compile(r"(^|/)(__tests__|\.squiggle|\.github)/|\.(test|spec)\.\w+$|\.(md|snap)$")
 
@@ -32,7 +33,9 @@ def split(file: str, diff: bytes) -> list[Patch]:
         header, *lines = body.split(b"\n")
         signs = [line[:1] for line in lines]
         title = header.decode(errors="replace").rstrip()
-        patches.append(Patch(file, title, signs.count(b"+"), signs.count(b"-"), head + body))
+        # Git looks for it where it was before the other hunks moved it, and might find a twin there.
+        alone = _STARTS.sub(rb"@@ -\2\1 +\2", body, count=1) if len(bodies) > 1 else body
+        patches.append(Patch(file, title, signs.count(b"+"), signs.count(b"-"), head + alone))
     return patches
 
 

@@ -2,45 +2,26 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
-from squiggle.model.errors import SquiggleError
 from squiggle.model.speed import Benchmark, BenchResult, Sample
-from squiggle.project.files import read_if_present
 from squiggle.regress import columns
+from squiggle.store.record_lines import RecordLines
 
-_decoder = msgspec.json.Decoder(Benchmark)
 # Each column that is judged takes a share of the false alarms, so those that are not shown are left out.
 _ONLY_IN_BAKEOFFS = ("rendersPerInteraction", "memoryGrowthMb", "startupMs")
 
 
 class Ledger:
     def __init__(self, project_dir: Path) -> None:
-        self._path = project_dir / "bench" / "history.jsonl"
+        self._lines = RecordLines(project_dir / "bench" / "history.jsonl", Benchmark)
 
     def read(self) -> list[Benchmark]:
         """Oldest first. A line that a crash cut short is left out."""
-        found = []
-        for line in (read_if_present(self._path) or b"").splitlines():
-            with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                found.append(_decoder.decode(line))
-        return found
+        return [each for each in self._lines.read() if each]
 
     def add(self, benchmark: Benchmark) -> None:
-        try:
-            self._path.parent.mkdir(exist_ok=True)
-            with self._path.open("a+b", buffering=0) as lines:
-                lines.seek(max(0, lines.tell() - 1))
-                unfinished = lines.read(1) not in (b"", b"\n")
-                lines.write(b"\n" * unfinished + msgspec.json.encode(benchmark) + b"\n")
-        except OSError as error:
-            raise SquiggleError(
-                f"Cannot write {self._path}: {error.strerror}.",
-                "Check the folder's permissions and the free space.",
-            ) from error
+        self._lines.append(benchmark)
 
 
 def key_of(flow: Path, root: Path) -> str:

@@ -156,16 +156,3 @@ class Repository:
 
 def _changed(modes: str, path: str) -> Changed:
     return Changed(path, SUBMODULE in modes.lstrip(":").split()[:2])
-
-
-async def describe_checkout(folder: Path, env: Mapping[str, str]) -> str | None:
-    """Such as "74193f7+dirty". None outside git."""
-    try:
-        repository = await Repository.around(folder, env)
-        head, edits = await asyncio.gather(
-            repository.line("rev-parse", "--short", "HEAD"),
-            repository.git("status", "--porcelain", "--", ".", ":(exclude,glob)**/.squiggle/bench/**"),
-        )
-    except SquiggleError:
-        return None
-    return f"{head}+dirty" if edits else head

@@ -1,14 +1,10 @@
 """One timed run of a flow, with the app's own numbers for it."""
 
 import asyncio
-import hashlib
-import os
-import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -24,6 +20,7 @@ from squiggle.model.results import Notice, RunResult, Update
 from squiggle.model.speed import Sample
 from squiggle.model.steps import Flow
 from squiggle.project.app import Project
+from squiggle.regress.pace import time_machine
 from squiggle.session.app import LiveApp
 from squiggle.store.perf.upkeep import caught_up
 
@@ -31,7 +28,6 @@ _RESIDENT_EVERY_S = 0.25
 # The SDK reports its memory twice a second.
 _LAST_READING_S = 0.7
 _COLLECT_S = 5
-_MACHINE_ROUNDS = 60_000
 
 
 @dataclass
@@ -88,7 +84,7 @@ class Tally:
         return Sample(
             run_id=result.run_id,
             status="pass" if result.status == "pass" else "fail",
-            failure=failed and f"{failed.title} ({failed.file}:{failed.line}): {failed.message}",
+            failure=f"{failed.title} ({failed.file}:{failed.line}): {failed.message}" if failed else None,
             flow_ms=result.duration_ms,
             phases={name: round(ms, 1) for name, ms in phases.most_common()},
             renders_per_interaction=self._renders and round(self._renders / self._interactions, 1),
@@ -141,7 +137,7 @@ class Stopwatch:
         if afresh or starts_by_launching(self.flow):
             await stop_app(app)
         tally = Tally(await _leftover_heap(app))
-        machine_ms = await _time_machine()
+        machine_ms = await time_machine()
         with app.subscribe(tally.add):
             polling = asyncio.create_task(_poll_resident(app.device, tally))
             try:
@@ -165,14 +161,6 @@ class Stopwatch:
         if isinstance(update, Notice) and update.message not in self._noticed:
             self._noticed.add(update.message)
             self._emit(update)
-
-
-async def _time_machine() -> float:
-    """The same job on each core at once. Hashing lets go of Python's lock."""
-    job, cores = partial(hashlib.pbkdf2_hmac, "sha512", b"", b"", _MACHINE_ROUNDS), os.cpu_count() or 1
-    began = time.perf_counter()
-    await asyncio.gather(*(asyncio.to_thread(job) for _ in range(cores)))
-    return round((time.perf_counter() - began) * 1000, 1)
 
 
 async def _leftover_heap(app: LiveApp) -> int:

@@ -1,0 +1,47 @@
+"""A file with one JSON record a line, oldest first, in a folder that git ignores."""
+
+import fcntl
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from squiggle.model.errors import SquiggleError
+from squiggle.project.files import BOM, read_if_present
+
+T = TypeVar("T")
+
+
+class RecordLines(Generic[T]):
+    def __init__(self, path: Path, kind: type[T]) -> None:
+        self.path = path
+        self._decoder = msgspec.json.Decoder(kind)
+
+    def append(self, record: T) -> None:
+        try:
+            if not self.path.parent.is_dir():
+                self.path.parent.mkdir(exist_ok=True)
+                # Times belong to one machine, and a tracked file would change with every branch.
+                (self.path.parent / ".gitignore").write_text("*\n")
+            with self.path.open("a+b") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                size = file.seek(0, os.SEEK_END)
+                unfinished = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
+                file.write((b"\n" if unfinished else b"") + msgspec.json.encode(record) + b"\n")
+        except OSError as error:
+            raise SquiggleError(
+                f"Cannot write {self.path}: {error.strerror}.",
+                "Check the folder's permissions and the free space.",
+            ) from error
+
+    def read(self) -> list[T | None]:
+        """None stands for a line that is no record, such as one that a kill cut short."""
+        records: list[T | None] = []
+        for line in (read_if_present(self.path) or b"").removeprefix(BOM).splitlines():
+            if line.strip():
+                records.append(None)
+                with suppress(ValueError):
+                    records[-1] = self._decoder.decode(line)
+        return records
