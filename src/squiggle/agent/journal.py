@@ -2,8 +2,12 @@
 
 import fcntl
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from io import BytesIO
+from itertools import chain
 from typing import BinaryIO
 
 import msgspec
@@ -14,7 +18,7 @@ from squiggle.model.errors import SquiggleError
 from squiggle.project.app import LOCAL_DIR, Project
 
 _FILE = "journal.jsonl"
-_TAIL_BYTES = 8192
+_BLOCK_BYTES = 16_384
 
 
 class _Header(msgspec.Struct):
@@ -63,25 +67,42 @@ class Journal:
 
     def read(self, offset: int = 0) -> Reading:
         """A last line with no end is still being written, and is left for the next reading."""
+        with self._opened() as file:
+            # It was deleted and begun again.
+            reading = Reading(offset=offset if offset <= file.seek(0, os.SEEK_END) else 0)
+            file.seek(reading.offset)
+            for line in file:
+                if not line.endswith(b"\n"):
+                    break
+                reading.offset += len(line)
+                if entry := self._decoded(line):
+                    reading.entries.append(entry)
+                elif line.strip():
+                    reading.damaged += 1
+        return reading
+
+    def newest_first(self) -> Iterator[JournalEntry | None]:
+        """With None for a damaged line. Only as much of the file is read as the caller takes."""
+        with self._opened() as file:
+            lines = _lines_before(file.seek(0, os.SEEK_END), file)
+            next(lines)
+            yield from map(self._decoded, filter(bytes.strip, lines))
+
+    def end(self) -> int:
+        """The offset from which only new entries are read."""
+        with self._opened() as file:
+            size = file.seek(0, os.SEEK_END)
+            return size - len(next(_lines_before(size, file)))
+
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
         try:
-            with self.path.open("rb") as file:
-                # It was deleted and begun again.
-                offset = offset if offset <= os.fstat(file.fileno()).st_size else 0
-                file.seek(offset)
-                whole, end, _ = file.read().rpartition(b"\n")
-        except FileNotFoundError:
-            return Reading()
+            with self.path.open("rb") if self.path.exists() else BytesIO() as file:
+                yield file
         except OSError as error:
             raise SquiggleError(
                 f"Cannot read {self.path}: {error.strerror}.", "Check its permissions."
             ) from error
-        reading = Reading(offset=offset + len(whole) + len(end))
-        for line in filter(bytes.strip, whole.split(b"\n")):
-            if entry := self._decoded(line):
-                reading.entries.append(entry)
-            else:
-                reading.damaged += 1
-        return reading
 
     def _decoded(self, line: bytes) -> JournalEntry | None:
         try:
@@ -107,11 +128,19 @@ def _header(line: bytes) -> _Header | None:
 
 def _ending(file: BinaryIO) -> tuple[int, bool]:
     """The last id, and whether the last line lacks its end."""
-    size, length = file.seek(0, os.SEEK_END), _TAIL_BYTES
-    while True:
-        file.seek(max(0, size - length))
-        tail = file.read()
-        header = next(filter(None, map(_header, reversed(tail.split(b"\n")))), None)
-        if header or length >= size:
-            return header.id if header else 0, not tail.endswith(b"\n") and size > 0
-        length *= 8
+    lines = _lines_before(file.seek(0, os.SEEK_END), file)
+    unfinished = next(lines)
+    header = next(filter(None, map(_header, chain([unfinished], lines))), None)
+    return header.id if header else 0, bool(unfinished)
+
+
+def _lines_before(end: int, file: BinaryIO) -> Iterator[bytes]:
+    """Last to first. It begins with what follows the last line's end, which may be nothing."""
+    partial = b""
+    while end:
+        # A very long line takes ever longer blocks.
+        start = file.seek(max(0, end - _BLOCK_BYTES - len(partial)))
+        partial, *whole = (file.read(end - start) + partial).split(b"\n")
+        yield from reversed(whole)
+        end = start
+    yield partial

@@ -39,7 +39,7 @@ class Escalation(Record, kw_only=True, omit_defaults=True):
     screen: Screen | None = None
 
 
-class JournalStep(Record, kw_only=True, omit_defaults=True):
+class JournalStep(Record, kw_only=True, omit_defaults=True, gc=False):
     title: str
     status: StepStatus
     healed: Healed | None = None
@@ -52,7 +52,8 @@ class LearnedHandler(Record, kw_only=True):
     do: list[str]
 
 
-class JournalEntry(Record, kw_only=True):
+# It is in no cycle, and searching a long journal for some would take longer than reading it.
+class JournalEntry(Record, kw_only=True, gc=False):
     """One call of an agent. Null is what was not reported or does not apply."""
 
     version: int = JOURNAL_VERSION

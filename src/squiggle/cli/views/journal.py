@@ -65,10 +65,8 @@ def show(terminal: Terminal, page: JournalPage) -> None:
     if page.in_full:
         _show_in_full(terminal, page.entries[0])
     elif page.entries:
-        if older := page.total - len(page.entries):
-            terminal.truncated(
-                count(older, "older entry", "older entries"), f"--limit {page.total} lists them."
-            )
+        if page.has_older:
+            terminal.truncated("There are older entries", "A greater --limit lists them.")
         headers = ("id", "outcome", "when", "took", "action", "")
         terminal.table([_row(terminal, each) for each in page.entries], headers=headers, right={0, 3})
     else:

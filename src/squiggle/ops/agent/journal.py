@@ -1,8 +1,7 @@
 """`squiggle agent journal`, `watch` and `stats`."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from statistics import median
@@ -26,27 +25,37 @@ _LOOK_AGAIN_SECONDS = 0.05
 
 
 def entry_numbered(entries: Sequence[JournalEntry], number: int) -> JournalEntry:
-    if entry := next((each for each in reversed(entries) if each.id == number), None):
+    return _first_numbered(reversed(entries), number)
+
+
+def _first_numbered(entries: Iterable[JournalEntry | None], number: int) -> JournalEntry:
+    if entry := next((each for each in entries if each and each.id == number), None):
         return entry
     raise SquiggleError(f"The journal has no entry {number}.", "`squiggle agent journal` lists them.")
 
 
 def page(context: Context, given: ShowJournal) -> JournalPage:
-    reading = Journal(context.project(given)).read()
+    entries = Journal(context.project(given)).newest_first()
     if given.entry is not None:
-        entry = entry_numbered(reading.entries, given.entry)
-        return JournalPage(entries=[entry], total=1, damaged=reading.damaged, in_full=True)
-    chosen = [
-        each
-        for each in reading.entries
-        if given.session in (None, each.session) and given.outcome in (None, each.outcome)
-    ]
-    return JournalPage(entries=chosen[-given.limit :], total=len(chosen), damaged=reading.damaged)
+        return JournalPage(entries=[_first_numbered(entries, given.entry)], in_full=True)
+    found = JournalPage(entries=[])
+    for each in entries:
+        if each is None:
+            found.damaged += 1
+        elif given.session in (None, each.session) and given.outcome in (None, each.outcome):
+            if len(found.entries) == given.limit:
+                found.has_older = True
+                break
+            found.entries.append(each)
+    found.entries.reverse()
+    return found
 
 
 async def watch(context: Context, given: WatchJournal) -> WatchedJournal:
+    import asyncio
+
     journal, shown = Journal(context.project(given)), 0
-    offset = journal.read().offset
+    offset = journal.end()
     context.report("Waiting for an agent. Ctrl-C ends this")
     # Ctrl-C is how watching is meant to end.
     with suppress(asyncio.CancelledError):

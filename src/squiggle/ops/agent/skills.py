@@ -32,7 +32,7 @@ def list_skills(context: Context, given: ListSkills) -> Skills:
     project = context.project(given)
     shelf, recurring = (
         SkillShelf(project),
-        _recurring(Journal(project).read().entries, ProposeSkill().at_least),
+        _recurring(filter(None, Journal(project).newest_first()), ProposeSkill().at_least),
     )
     names = shelf.names()
     untaught: dict[str, int] = {kind: times for kind, times in recurring.items() if _name(kind) not in names}

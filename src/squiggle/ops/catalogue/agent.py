@@ -129,9 +129,9 @@ class ShowJournal(ProjectInput, kw_only=True):
 class JournalPage(Record, kw_only=True):
     # Oldest first.
     entries: list[JournalEntry]
-    total: int
-    # Lines of the journal that could not be read.
-    damaged: int
+    has_older: bool = False
+    # Unreadable lines, as far back as the journal had to be read.
+    damaged: int = 0
     in_full: bool = False
 
 

@@ -66,9 +66,9 @@ export function mount(root, { params, signal, remember }) {
     fill(totals, statsView(stats));
     fill(
       about,
-      page.total > MOST && `The last ${MOST} of `,
-      count(page.total, 'turn'),
-      page.damaged > 0 && `, and ${count(page.damaged, 'unreadable line')}`,
+      page.hasOlder && 'The last ',
+      count(entries.length, 'turn'),
+      stats.damaged > 0 && `, and ${count(stats.damaged, 'unreadable line')}`,
     );
     if (!layout.isConnected) fill(body, totals, layout);
   }
