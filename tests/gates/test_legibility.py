@@ -2,6 +2,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -140,6 +141,14 @@ def test_other_checkouts_and_ignored_files_are_not_read(tmp_path):
         git(folder, "init")
         commit(folder, "Start")
     assert list(read_sources(tmp_path, pytest.fail)) == ["App.tsx"]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="APFS refuses such a name")
+def test_a_name_that_no_report_can_hold_is_left_out(tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.tsx")).touch()
+    warnings = []
+    assert read_sources(tmp_path, warnings.append) == {}
+    assert warnings == ["caf?.tsx is not scored: its name is not UTF-8."]
 
 
 def test_an_id_that_flows_may_use_is_never_displaced():

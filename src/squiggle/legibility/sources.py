@@ -35,7 +35,9 @@ def read_sources(root: Path, warn: Callable[[str], None]) -> dict[str, bytes]:
         path = root / name
         if path.is_symlink() or not path.is_file():
             continue
-        if path.stat().st_size > _LARGEST_FILE:
+        if name != (legible := name.encode(errors="replace").decode()):
+            warn(f"{legible} is not scored: its name is not UTF-8.")
+        elif path.stat().st_size > _LARGEST_FILE:
             warn(f"{name} is not scored: it is over 1 MB.")
         elif b"\0" in (source := read_if_present(path) or b""):
             warn(f"{name} is not scored: it is not UTF-8.")
