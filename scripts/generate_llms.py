@@ -16,8 +16,8 @@ def page() -> str:
         [
             "# Squiggle\n",
             f"> {summary}\n",
-            "`squiggle --schema-json` prints every command and flag, and `squiggle agent briefing` says how to",
-            "work with an app.\n",
+            "`squiggle --schema-json` prints every command and flag, and `squiggle agent briefing` says",
+            "how to work with an app.\n",
             "## Manual\n",
             *entries,
             "",
