@@ -18,7 +18,7 @@ from urllib.parse import quote, urlsplit
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from support.browsing import studio_of, warm_api
+from support.browsing import studio_of
 from support.histories import History
 from support.running import App, shop_copy
 
@@ -89,12 +89,13 @@ def driving(app: App, link: str) -> None:
     def compare(title: str, ours: float, other: float, beside: str) -> None:
         print(f"{title}: {ours:.0f} ms, {ours / other:.2f} times {beside} ({other:.0f} ms)")
 
-    def run() -> None:
-        call(link, "flow", flow="login")
+    flow = str(app.write_flow("- run: login", "config: { timeoutMs: 60000 }"))
 
-    warm_api(app)
+    def run() -> None:
+        call(link, "flow", flow=flow)
+
     alone = median_ms(run)
-    compare("a flow", alone, median_ms(lambda: app.json("flow", "login")), "the command")
+    compare("a flow", alone, median_ms(lambda: app.json("flow", flow)), "the command")
     by_command = median_ms(lambda: app.json("perf", "report"))
     compare("a report", median_ms(lambda: call(link, "perf report")), by_command, "the command")
 

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from support.browsing import Chromium, studio_of, warm_api
+from support.browsing import Chromium, studio_of
 from support.histories import History
 
 
@@ -16,7 +16,6 @@ def chromium():
 @pytest.fixture(scope="package")
 def studio(shop):
     """The link of a Studio on the shared example."""
-    warm_api(shop)
     with studio_of(shop) as link:
         yield link
 
@@ -51,7 +50,7 @@ def blank(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def used(shop, studio, tmp_path_factory):
+def used(shop, tmp_path_factory):
     """As `blank`, with the recordings of two real runs: one that checks out and one that only signs in."""
     app = History(tmp_path_factory.mktemp("used"))
     (app.dir / "recordings").mkdir()

@@ -48,7 +48,7 @@ def test_steps_show_as_they_happen_and_a_stopped_run_is_no_pass(page, shop, add_
     page.click("button", "Stop")
     assert page.texts(".flow-detail .badge", "Unfinished") == page.texts(".flow-detail .badge")
     # The device is free again.
-    page.click("[role=option]", "login")
+    page.click("[role=option] [title$='smoke.yaml']")
     page.click("button.primary", "Run")
     page.text(".flow-detail .badge", "Running")
     page.gone(".flow-detail .badge", "Running")

@@ -24,9 +24,6 @@ def own():
 def test_a_suite_runs_and_a_heal_shows_as_a_diff(chromium, own):
     app, link = own
     with chromium.page(link) as page:
-        # The first run also waits for Metro to bundle the example's API.
-        page.click("button.primary", "Run")
-        page.text(".flow-detail a", "Recording")
         page.click("button", "Run all")
         page.text(".page-header", "2 of 2 flows passed in")
 

@@ -33,11 +33,6 @@ def studio_of(app, *flags):
     assert process.returncode == 0, errors
 
 
-def warm_api(app):
-    """Metro bundles the example's API at its first request, which on a busy machine outlasts a step."""
-    app.passes("- run: login", header=f"config: {{ timeoutMs: {PATIENCE_S * 1000} }}")
-
-
 class Chromium:
     def __init__(self):
         self._loop = asyncio.new_event_loop()

@@ -10,14 +10,16 @@ import msgspec
 from aiohttp import web
 
 from squiggle import __version__
+from squiggle.flow.find import flow_files
 from squiggle.host.call import Emit
 from squiggle.host.faults import as_error
 from squiggle.model.errors import SquiggleError
+from squiggle.ops.acting.bounds import inside
 from squiggle.ops.catalogue import operation_named
 from squiggle.ops.catalogue.options import DeviceInput
 from squiggle.ops.operation import Input
 from squiggle.project.app import Project
-from squiggle.studio.offered import OFFERED
+from squiggle.studio.offered import OFFERED, PATHS
 from squiggle.studio.replies import JSON_LINES, error_line, line, refusal
 
 Run = Callable[[str, Input, Emit], Awaitable[Any]]
@@ -53,8 +55,10 @@ class Api:
             given = self._input(name, await request.read())
         except web.HTTPRequestEntityTooLarge:
             return refusal(413, SquiggleError("Studio takes at most 1 MB of input.", "Send less at once."))
-        except (msgspec.DecodeError, UnicodeError) as error:
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             return refusal(400, SquiggleError(f"`{name}` cannot take this input: {error}", "Correct it."))
+        except SquiggleError as error:
+            return refusal(400, error)
 
         response = web.StreamResponse(headers={"Content-Type": JSON_LINES})
         await response.prepare(request)
@@ -83,7 +87,13 @@ class Api:
             raise msgspec.ValidationError(f"a page may not set {', '.join(others)}")
         kind = operation_named(name).input
         chosen = {key: value for key, value in self._chosen.items() if key in kind.__struct_encode_fields__}
-        return msgspec.convert(chosen | sent, kind)
+        given = msgspec.convert(chosen | sent, kind)
+        for field in sent.keys() & PATHS:
+            # The config may keep the flows outside the project.
+            listed = flow_files(self._project.flows_dir) if field == "flow" else ()
+            if (path := sent[field]) and self._project.root / path not in listed:
+                inside(self._project, path)
+        return given
 
     async def _picture(self, request: web.Request) -> web.StreamResponse:
         named = request.query.get("path", "")

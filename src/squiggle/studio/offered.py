@@ -37,3 +37,6 @@ OFFERED: dict[str, tuple[str, ...]] = {
     "agent stats": (),
     "agent watch": (),
 }
+
+# The inputs that may name a file, which has to be in the project.
+PATHS = frozenset({"flow", "recording", "other", "run"})
