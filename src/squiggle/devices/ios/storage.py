@@ -60,4 +60,6 @@ def unpack(state: bytes, containers: Mapping[str, Path], *, kept: Collection[Pat
     for name, content in msgspec.msgpack.decode(state, type=dict[str, bytes]).items():
         if name in containers and containers[name] not in kept:
             with tarfile.open(fileobj=io.BytesIO(content)) as archive:
-                archive.extractall(containers[name], filter="data")
+                # Python has filters from 3.11.4 on. `pack` keeps only plain files and folders anyway.
+                archive.extraction_filter = getattr(tarfile, "data_filter", None)
+                archive.extractall(containers[name])
