@@ -124,6 +124,29 @@ def test_the_agents_harness_is_undone(files, set_up, user):
     assert contents(user.root) == before
 
 
+def test_a_linked_file_loses_our_part_and_stays_a_link(set_up, user, tmp_path):
+    set_up(APPS["router"])
+    targets = {"AGENTS.md": user.root / "CLAUDE.md", ".mcp.json": tmp_path / "servers.json"}
+    write(tmp_path, {"servers.json": {"mcpServers": {}}, f"{user.root.name}/CLAUDE.md": ""})
+    for name, target in targets.items():
+        (user.root / name).symlink_to(target)
+    user.json("agent", "kit")
+    user.json("agent", "rules", "--write")
+    assert all("squiggle" in target.read_text() for target in targets.values())
+    user.json("uninstall", "--no-install")
+    assert all((user.root / name).is_symlink() for name in targets)
+    assert not any("squiggle" in target.read_text() for target in targets.values())
+
+
+def test_a_purge_spares_what_is_behind_a_linked_squiggle_folder(set_up, user, tmp_path):
+    set_up(APPS["router"])
+    shared = (user.root / ".squiggle").rename(tmp_path / "shared")
+    (user.root / ".squiggle").symlink_to(shared)
+    write(shared, {"thesis.txt": "mine"})
+    user.json("uninstall", "--no-install", "--purge")
+    assert contents(shared) == {"thesis.txt": b"mine"}
+
+
 def test_an_edited_harness_stays(set_up, user):
     set_up(APPS["router"])
     skill = user.json("agent", "kit")["changes"][0]["path"]
@@ -158,6 +181,7 @@ def test_a_failed_install_changes_nothing(set_up, user, tmp_path):
     wired = contents(user.root)
     assert "npm" in user.json("uninstall", exits=2, env={"PATH": str(tmp_path)})["error"]["message"]
     assert contents(user.root) == wired
+    assert (user.root / ".env.local").stat().st_mode & 0o777 == 0o600
 
 
 def test_the_home_folder_is_no_app(user, home):

@@ -83,9 +83,7 @@ def remove_completions(plan: Plan, env: Mapping[str, str]) -> list[Path]:
         plan.write(script, None, f"completions for {shell}")
         for startup in _startup_files(shell, env):
             if (source := plan.read(startup)) and (rest := without_lines(source, [_loader(shell)])) != source:
-                plan.write(
-                    startup, rest if rest or startup.is_symlink() else None, "the line that loads them"
-                )
+                plan.leave(startup, rest, "the line that loads them")
     return changed
 
 

@@ -33,7 +33,7 @@ def _remove_server(plan: Plan) -> bool:
         if json.loads(entry.text or b"") == SERVER:
             rest = remove_json(source, (SERVERS, SERVER_KEY))
             empty = b"".join(rest.split()) == b'{"%b":{}}' % SERVERS.encode()
-            plan.write(MCP_FILE, None if empty else rest, "the MCP server")
+            plan.leave(MCP_FILE, rest, "the MCP server", empty=empty)
             return True
     return False
 
@@ -49,6 +49,6 @@ def _remove_rules(plan: Plan) -> bool:
     # With the empty line that set it apart.
     start = len(before) - len(file.newline) * before.endswith(file.newline * 2)
     stop = len(file.text) - len(after.removeprefix(file.newline))
-    left = file.replaced(start, stop, "") if (before + after).strip() else None
-    plan.write(RULES_FILE, left, "Squiggle's section")
+    empty = not (before + after).strip()
+    plan.leave(RULES_FILE, file.replaced(start, stop, ""), "Squiggle's section", empty=empty)
     return True

@@ -107,7 +107,9 @@ def _in_app(project: Project, plan: Plan) -> list[Found]:
 
 
 def _goes(found: Found, project: Project, given: Uninstall) -> bool:
-    return found.generated or (given.purge and project.dir in found.path.parents and not _is_sdk(found))
+    # A linked .squiggle/ may be any folder, with anything else in it.
+    purged = given.purge and project.dir in found.path.parents and not project.dir.is_symlink()
+    return found.generated or (purged and not _is_sdk(found))
 
 
 def _is_sdk(found: Found) -> bool:

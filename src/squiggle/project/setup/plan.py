@@ -14,15 +14,25 @@ class Edit:
     before: bytes | None
     after: bytes | None
     reasons: list[str]
+    # Of a file that was deleted, so that a private one comes back private.
+    mode: int = 0o666
 
     def apply(self) -> None:
         if read_if_present(self.path) != self.before:
             raise SquiggleError(f"{self.path} changed while Squiggle was working.", "Run the command again.")
-        _put(self.path, self.after)
+        if self.after is None and self.before is not None:
+            self.mode = self.path.stat().st_mode & 0o777
+        self._put(self.after)
 
     def undo(self) -> None:
         if read_if_present(self.path) != self.before:
-            _put(self.path, self.before)
+            self._put(self.before)
+
+    def _put(self, content: bytes | None) -> None:
+        if content is None:
+            self.path.unlink(missing_ok=True)
+        else:
+            write_atomically(self.path, content, mode=self.mode)
 
 
 @dataclass
@@ -45,6 +55,11 @@ class Plan:
             edit.after = content
             edit.reasons.append(reason)
 
+    def leave(self, name: str | Path, rest: bytes, reason: str, *, empty: bool = False) -> None:
+        """`rest` is the file without our part. An empty one goes, unless the user made it a link."""
+        goes = (empty or not rest) and not (self.root / name).is_symlink()
+        self.write(name, None if goes else rest, reason)
+
     def holds(self, name: str | Path, text: str) -> bool:
         """The file is this text, in whichever line ending git checked it out."""
         return (self.read(name) or b"").removeprefix(BOM).replace(b"\r\n", b"\n") == text.encode()
@@ -60,10 +75,3 @@ class Plan:
             for edit in reversed(made):
                 edit.undo()
             raise
-
-
-def _put(path: Path, content: bytes | None) -> None:
-    if content is None:
-        path.unlink(missing_ok=True)
-    else:
-        write_atomically(path, content)

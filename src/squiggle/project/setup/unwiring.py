@@ -42,11 +42,11 @@ def unwire(plan: Plan, target: Target) -> bool:
 def _remove_address(plan: Plan) -> None:
     before = plan.read(ENV_FILE) or b""
     if (after := without_url(before)) != before and not (plan.root / ENV_FILE).is_symlink():
-        plan.write(ENV_FILE, after or None, "this copy's address")
+        plan.leave(ENV_FILE, after, "this copy's address")
     if ENV_COMMENT.encode() in (rules := plan.read(".gitignore") or b""):
         # What is left in the file may be secret, so it stays ignored.
         ours = [ENV_COMMENT] if plan.read(ENV_FILE) else [ENV_COMMENT, ENV_FILE]
-        plan.write(".gitignore", without_lines(rules, ours) or None, f"the rule for {ENV_FILE}")
+        plan.leave(".gitignore", without_lines(rules, ours), f"the rule for {ENV_FILE}")
 
 
 def _users_of_sdk(plan: Plan) -> list[str]:
