@@ -3,24 +3,26 @@
 import asyncio
 import hashlib
 import os
+import subprocess
 import sys
 
 import psutil
 import pytest
 from msgspec.structs import replace
 
-from squiggle.agent.benchmark.command import AgentCommand, without_secrets
+from squiggle.agent.benchmark.command import AgentCommand, name_of
 from squiggle.agent.benchmark.grading import AppNow, first_fault
 from squiggle.agent.benchmark.history import BenchmarkHistory
 from squiggle.agent.benchmark.suite import SUITE_FILE, Ledger, load_suite
 from squiggle.agent.benchmark.version import SUITE_VERSION
 from squiggle.flow.read import Reader
-from squiggle.model.benchmark import BenchmarkRun, SkillOnTrial
+from squiggle.model.benchmark import BenchmarkRun, SkillOnTrial, TaskScore
 from squiggle.model.errors import SquiggleError
 from support.running import App
 
 TASKS = load_suite().tasks
 SKILL = SkillOnTrial(name="retry", digest="abc")
+FAILED, LATE = ([TaskScore(task="a", passed=False, ended=ended)] for ended in ("error", "timeout"))
 
 
 def test_a_changed_suite_has_a_new_version():
@@ -69,6 +71,11 @@ def past(number, passed, **changes):
         ([past(1, 5, agent="b"), past(2, 6, skill=SKILL)], [False]),
         ([past(1, 5, suite_version="0"), past(2, 6, skill=SKILL)], [False]),
         ([past(1, 0, whole=False), past(2, 6, skill=SKILL)], [False]),
+        ([past(1, 0, tasks=FAILED), past(2, 6, skill=SKILL)], [False]),
+        ([past(1, 0, tasks=FAILED), past(2, 5), past(3, 6, skill=SKILL)], [True]),
+        ([past(1, 0, tasks=LATE, time_limit_s=1), past(2, 6, skill=SKILL, time_limit_s=180)], [False]),
+        ([past(1, 0, tasks=LATE, time_limit_s=180), past(2, 6, skill=SKILL, time_limit_s=180)], [True]),
+        ([past(1, 5, time_limit_s=60), past(2, 6, skill=SKILL, time_limit_s=180)], [True]),
         ([past(1, 0), past(2, 6, skill=SKILL, whole=False)], []),
         ([past(1, 0), past(2, 6, skill=replace(SKILL, digest="edited"))], []),
     ],
@@ -113,11 +120,26 @@ def test_a_hung_agent_is_stopped_with_children_that_left_its_group(tmp_path):
     assert not any(runs(int(pid)) for pid in said.split())
 
 
-def test_a_key_in_the_command_is_not_kept():
-    command = "API_KEY=sk-1 run --auth-token 'a b' --api-key=sk-2 --max-tokens 9 --model m"
-    assert without_secrets(command) == (
-        "API_KEY=‹secret› run --auth-token ‹secret› --api-key=‹secret› --max-tokens 9 --model m"
-    )
+@pytest.mark.parametrize(
+    ("command", "program"),
+    [
+        ("API_KEY=sk-1 run", "agent"),
+        ("API_KEY=a/sk-1 run", "agent"),
+        ("docker run --env API_KEY=sk-1 image", "docker"),
+        ('sh -c "API_KEY=sk-1 run"', "sh"),
+        ("/opt/bin/run -H 'Authorization: Bearer sk-1'", "run"),
+        (" run https://me:sk-1@proxy -k sk-1", "run"),
+    ],
+)
+def test_a_key_in_the_command_is_not_kept(command, program):
+    assert name_of(command)[:-9] == program
+    assert name_of(command) != name_of(command.replace("sk-1", "sk-2"))
+
+
+def test_what_an_agent_prints_stays_out_of_git(tmp_path):
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    BenchmarkHistory(tmp_path).new_log("1", "checkout").write_text("sk-1")
+    assert subprocess.check_output(["git", "status", "--short"], cwd=tmp_path) == b""
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -39,7 +40,7 @@ class _Standing(Record, kw_only=True):
 
     digest: str
     win: Win
-    revoked_at: str | None = None
+    revoked_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     reason: str | None = None
 
 
@@ -139,8 +140,7 @@ class SkillShelf:
         trials = [each for each in trials if agent in (None, each.run.agent)]
         if not trials:
             return f"no whole benchmark run of suite {SUITE_VERSION} has tried this text of the skill"
-        if standing and standing.revoked_at:
-            revoked = datetime.fromisoformat(standing.revoked_at)
+        if standing and (revoked := standing.revoked_at):
             trials = [each for each in trials if datetime.fromisoformat(each.run.started_at) > revoked]
             if not trials:
                 return "it was revoked, and no benchmark run has tried it since"
@@ -163,14 +163,16 @@ class SkillShelf:
         state, standing = self.skill(name).state, self._standing(name)
         if standing is None or state == "revoked":
             raise SquiggleError(f"{name} is {state}, and not in use.", "See `squiggle agent skill`.")
-        standing.revoked_at, standing.reason = datetime.now(UTC).isoformat(timespec="milliseconds"), reason
+        standing.revoked_at, standing.reason = datetime.now(UTC), reason
         self._keep(name, standing)
 
 
 def _no_win(trial: Trial) -> str:
     run, baseline = trial
     if baseline is None:
-        return f"{run.agent} has no whole run without a skill to compare with"
+        return (
+            f"{run.agent} has no whole run without a skill in which its command worked and had as much time"
+        )
     return f"{run.agent} passed {run.passed} tasks with it and {baseline.passed} without"
 
 

@@ -36,6 +36,8 @@ class BenchmarkRun(Record, kw_only=True):
     suite_version: str
     agent: str
     skill: SkillOnTrial | None = None
+    # For each task. A reference run has none.
+    time_limit_s: float | None = None
     # Every task of the suite ran. Only such runs are compared.
     whole: bool
     passed: int

@@ -1,7 +1,9 @@
 """One turn of the agent that is being scored: any shell command."""
 
 import asyncio
+import hashlib
 import json
+import os
 import re
 import sys
 import tempfile
@@ -14,9 +16,7 @@ from typing import Literal
 import psutil
 
 from squiggle.agent.benchmark.suite import Task
-from squiggle.flow.scope import looks_secret
 from squiggle.model.errors import SquiggleError
-from squiggle.model.secrets import SHOWN
 from squiggle.project.processes import Child
 
 _CENSUS_SECONDS = 0.25
@@ -27,7 +27,6 @@ _SERVER_NEEDS = (
     *("PATH", "HOME", "PYTHONPATH", "XDG_CACHE_HOME", "SQUIGGLE_METRO_URL"),
     *("DO_NOT_TRACK", "SQUIGGLE_TELEMETRY", "SQUIGGLE_LICENSE_TOKEN"),
 )
-_SETTING = re.compile(r"""(?<!\S)(?:([\w-]+)=|(--[\w-]+)\s+(?!-))("[^"]*"|'[^']*'|\S+)""")
 
 
 @dataclass(frozen=True)
@@ -85,15 +84,11 @@ class AgentCommand:
         return variables
 
 
-def without_secrets(command: str) -> str:
-    """The command as it may be stored and shown."""
-
-    def conceal(found: re.Match[str]) -> str:
-        name = (found[1] or found[2]).replace("-", "_")
-        secret = looks_secret(name) and not name.lower().endswith("tokens")
-        return found[0].removesuffix(found[3]) + SHOWN if secret else found[0]
-
-    return _SETTING.sub(conceal, command.strip())
+def name_of(command: str) -> str:
+    """It is stored and committed, and any argument may be a key. So only the program is readable."""
+    program = re.match(r"\s*(?:[\w./~-]*/)?([\w.-]+)(?!\S)", command)
+    digest = hashlib.sha256(os.fsencode(command.strip())).hexdigest()[:8]
+    return f"{program[1] if program else 'agent'}-{digest}"
 
 
 async def _wait_and_stop(child: Child, seconds: float) -> int | None:

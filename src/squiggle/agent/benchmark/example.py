@@ -13,6 +13,7 @@ from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import LOCAL_DIR, PROJECT_DIR, load_project
 from squiggle.project.config import CONFIG_FILE
 from squiggle.project.files import read_if_present
+from squiggle.project.home import Home
 from squiggle.project.processes import Child
 from squiggle.project.sdk import PACKAGE, sdk_files
 
@@ -37,8 +38,7 @@ def example_folder() -> Path:
 
 def copy_folder(env: Mapping[str, str]) -> Path:
     """It is as deep as the example is in the repository, so that its lockfile finds the SDK."""
-    cache = Path(env.get("XDG_CACHE_HOME") or Path(env.get("HOME") or Path.home(), ".cache"))
-    return (cache / "squiggle" / "benchmark" / "examples" / "shop").resolve()
+    return (Home(env).cache / "benchmark" / "examples" / "shop").resolve()
 
 
 @asynccontextmanager

@@ -10,6 +10,7 @@ from squiggle.ops.catalogue.benchmark import ListedTask, ListTasks, PastBenchmar
 from squiggle.ops.context import Context
 from squiggle.ops.operation import ProjectInput
 from squiggle.project.app import PROJECT_DIR, find_root
+from squiggle.project.home import Home
 
 
 def list_tasks(_context: Context, _given: ListTasks) -> Tasks:
@@ -35,4 +36,4 @@ def squiggle_dir(context: Context, given: ProjectInput) -> Path:
     except SquiggleError:
         if given.app_dir:
             raise
-        return Path(context.env.get("HOME") or Path.home(), PROJECT_DIR)
+        return Home(context.env).dir

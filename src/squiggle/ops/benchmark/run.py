@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from squiggle.agent.benchmark.command import AgentCommand, without_secrets
+from squiggle.agent.benchmark.command import AgentCommand, name_of
 from squiggle.agent.benchmark.example import prepared_copy
 from squiggle.agent.benchmark.history import BenchmarkHistory, skill_digest
 from squiggle.agent.benchmark.suite import Task, load_suite
@@ -45,8 +45,11 @@ async def run_benchmark(context: Context, given: RunBenchmark) -> BenchmarkRun:
             await stage.start()
             for task in tasks:
                 context.report(f"Task {len(scores) + 1} of {len(tasks)}: {task.id}")
-                began, log = time.monotonic(), history.folder / run_id / f"{task.id}.log"
-                score = await (_score(stage, task, agent, log) if agent else _check(stage, task))
+                began = time.monotonic()
+                if agent:
+                    score = await _score(stage, task, agent, history.new_log(run_id, task.id))
+                else:
+                    score = await _check(stage, task)
                 scores.append(replace(score, duration_ms=round((time.monotonic() - began) * 1000, 1)))
                 context.emit(TaskGraded(score=scores[-1]))
 
@@ -58,6 +61,7 @@ async def run_benchmark(context: Context, given: RunBenchmark) -> BenchmarkRun:
         suite_version=SUITE_VERSION,
         agent=name,
         skill=skill,
+        time_limit_s=agent.seconds if agent else None,
         whole=whole,
         passed=passed,
         total=len(tasks),
@@ -72,7 +76,6 @@ async def run_benchmark(context: Context, given: RunBenchmark) -> BenchmarkRun:
 
 async def _score(stage: Stage, task: Task, agent: AgentCommand, log: Path) -> TaskScore:
     await stage.open(task)
-    log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     ended = await agent.attempt(task, stage.root, log)
     # What the agent set off last may still be under way.
     await stage.play()
@@ -108,7 +111,7 @@ def _agent_name(given: RunBenchmark) -> str:
         if given.name or given.skill:
             raise SquiggleError("--name and --skill are for an agent.", "Leave them out with --reference.")
         return REFERENCE
-    name = (given.name or "").strip() or without_secrets(given.agent)
+    name = (given.name or "").strip() or name_of(given.agent)
     if name == REFERENCE:
         raise SquiggleError(f"No agent can be called {REFERENCE}.", "Give it another --name.")
     return name

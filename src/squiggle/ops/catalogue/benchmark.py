@@ -31,7 +31,7 @@ class RunBenchmark(ProjectInput, kw_only=True):
         str | None,
         option("A shell command. It gets the prompt on stdin, and $SQUIGGLE_MCP_CONFIG.", metavar="CMD"),
     ] = None
-    name: Annotated[str | None, option("What the history calls the agent. Default: its command.")] = None
+    name: Annotated[str | None, option("What the history calls the agent. Default: from its command.")] = None
     skill: Annotated[
         str | None, option("Give the agent this skill, by its name or path, on trial.", metavar="NAME")
     ] = None
