@@ -43,6 +43,18 @@ def test_verbs_show_their_parameters_and_no_secret(app):
     assert app.json("agent", "export")["records"][0]["entry"]["reason"] == "I will use ‹secret›"
 
 
+@pytest.mark.parametrize(
+    ("secret", "said"), [("hunter-22", "use hunter-22"), ('a"b-cd', r'no "a\"b-cd"'), ("123", "try\n123")]
+)
+def test_a_secret_that_a_flow_takes_from_the_environment_is_not_exported(app, secret, said):
+    flow = 'steps:\n- type: { into: { id: password }, text: "${PASSWORD}" }\n'
+    (app.root / ".squiggle" / "flows" / "in.yaml").write_text(flow)
+    Journal(load_project(app.root)).append(entry(reason=said))
+    (record,) = app.json("agent", "export", env={"PASSWORD": secret})["records"]
+    assert "‹secret›" in record["entry"]["reason"]
+    assert secret[-2:] not in record["entry"]["reason"]
+
+
 def test_patterns_are_filtered_in_both_directions(app):
     good = LearnedHandler(when="Rate us", do=["tap: { text: Later, index: 0 }"])
     typing = LearnedHandler(when="Sign in", do=["type: { text: ada }"])

@@ -1,6 +1,7 @@
 """`squiggle agent library`, `export` and `patterns`."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,10 +37,11 @@ def library(context: Context, given: ListLibrary) -> Library:
     return Library(verbs=[verb for verb, _ in read_library(Rail.of(context.project(given)))])
 
 
-def entries_to_share(project: Project) -> list[JournalEntry]:
+def entries_to_share(project: Project, env: Mapping[str, str]) -> list[JournalEntry]:
     """An agent may have quoted a password before any run knew it for one. The saved flows know some."""
     secrets = Secrets()
-    secrets.add(text for _, held in read_library(Rail.of(project)) for text in held)
+    for verb, held in read_library(Rail.of(project)):
+        secrets.add([*held, *(env.get(each.name, "") for each in verb.parameters if each.secret)])
 
     def scrub(value: Any) -> Any:
         if isinstance(value, dict):
@@ -49,9 +51,9 @@ def entries_to_share(project: Project) -> list[JournalEntry]:
         return secrets.scrub(value) if isinstance(value, str) else value
 
     def cleaned(entry: JournalEntry) -> JournalEntry:
-        # Most entries hold none, which one look at the whole shows.
+        # Most entries hold none, which one look at the whole shows, unless its escapes hide one.
         whole = msgspec.json.encode(entry).decode()
-        is_clean = secrets.scrub(whole) == whole
+        is_clean = not secrets.texts or ("\\" not in whole and secrets.scrub(whole) == whole)
         return entry if is_clean else msgspec.convert(scrub(msgspec.to_builtins(entry)), JournalEntry)
 
     return list(map(cleaned, Journal(project).read().entries))
@@ -66,7 +68,7 @@ def _write_new(path: Path, content: bytes, project: Project, *, force: bool) -> 
 
 def export(context: Context, given: ExportCorpus) -> Corpus:
     project = context.project(given)
-    records = list(map(rewarded, entries_to_share(project)))
+    records = list(map(rewarded, entries_to_share(project, context.env)))
     if not records:
         context.emit(Notice(message="The journal is empty. `squiggle agent run` adds to it."))
     if given.out is None:
@@ -78,7 +80,7 @@ def export(context: Context, given: ExportCorpus) -> Corpus:
 
 def export_patterns(context: Context, given: ExportPatterns) -> Patterns:
     project = context.project(given)
-    passed = (each for each in entries_to_share(project) if each.outcome == "pass")
+    passed = (each for each in entries_to_share(project, context.env) if each.outcome == "pass")
     fired = {repr(handler): handler for each in passed for handler in each.handled}
     if not fired:
         raise SquiggleError(

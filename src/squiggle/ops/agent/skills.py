@@ -41,7 +41,7 @@ def list_skills(context: Context, given: ListSkills) -> Skills:
 
 def propose(context: Context, given: ProposeSkill) -> SkillChange:
     project = context.project(given)
-    shelf, entries = SkillShelf(project), entries_to_share(project)
+    shelf, entries = SkillShelf(project), entries_to_share(project, context.env)
     recurring = _recurring(entries, given.at_least)
     kind = given.kind or next((each for each in recurring if _name(each) not in shelf.names()), None)
     if kind is None or kind not in recurring:
