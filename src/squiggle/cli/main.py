@@ -12,6 +12,7 @@ from squiggle.host.faults import as_error, interrupted
 from squiggle.host.signals import stop_signals
 from squiggle.model.errors import ExitCode, SquiggleError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _OUTPUT_FLAGS = {"--json": "json", "--events": "events", "--no-color": "noColor", "--no-unicode": "noUnicode"}
 
 
@@ -29,6 +30,7 @@ def main() -> NoReturn:
         except OSError:
             # Or Python would try again as it exits, complain, and change the exit code.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()
     sys.exit(int(code))
 
 
@@ -67,6 +69,8 @@ def _dispatch(args: list[str]) -> int:
 
     tree = tree_for(args)
     gc.freeze()
+    # The same holds for most of what the command imports and reads next.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     shared: dict[str, Any] = {}
     try:

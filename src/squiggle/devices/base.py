@@ -1,6 +1,5 @@
 """What the engine may ask of a device."""
 
-import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,8 @@ from squiggle.model.errors import SquiggleError
 from squiggle.model.events import Platform, Point, Rect
 
 if TYPE_CHECKING:
+    import asyncio
+
     from squiggle.project.metro import Metro
 
 Report = Callable[[str], None]

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -67,6 +66,9 @@ class Origin(NamedTuple):
 
 
 def origin() -> Origin:
+    # Slow to import, and most who import this module never ask.
+    from importlib.metadata import PackageNotFoundError, distribution
+
     unknown = Origin("unknown", None, squiggle.__version__)
     try:
         installed = distribution(DISTRIBUTION)

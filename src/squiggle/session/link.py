@@ -5,16 +5,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
-from aiohttp import web
 
 from squiggle.folds.masking import LearnedSecrets
 from squiggle.folds.state import AppState
 from squiggle.model import events, wire
 from squiggle.model.errors import SquiggleError
 from squiggle.model.events import AnyEvent
+
+if TYPE_CHECKING:
+    from aiohttp import web
 
 T = TypeVar("T")
 Subscriber = Callable[[AnyEvent], None]
@@ -55,12 +57,12 @@ class Link:
         self._command_ids = count(1)
         self._sequence = count(1)
 
-    async def attach(self, socket: web.WebSocketResponse) -> None:
+    async def attach(self, socket: "web.WebSocketResponse") -> None:
         self.detach(self._socket)
         self._socket, self.refusal = socket, None
         await self.configure()
 
-    def detach(self, socket: web.WebSocketResponse | None) -> None:
+    def detach(self, socket: "web.WebSocketResponse | None") -> None:
         if socket is None or socket is not self._socket:
             return
         self._socket = None
@@ -70,7 +72,7 @@ class Link:
                 future.set_exception(Disconnected())
         self.wake()
 
-    def receive(self, socket: web.WebSocketResponse, frame: str) -> None:
+    def receive(self, socket: "web.WebSocketResponse", frame: str) -> None:
         # A page that is being replaced may still be talking.
         if socket is not self._socket:
             return

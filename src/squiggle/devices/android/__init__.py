@@ -1,5 +1,7 @@
 """An Android emulator or phone."""
 
+from typing import TYPE_CHECKING
+
 from squiggle.devices.android.adb import Adb, AdbServer, Attached
 from squiggle.devices.android.device import AndroidDevice
 from squiggle.devices.base import Device, DeviceRequest, Report, Uplink
@@ -7,7 +9,9 @@ from squiggle.devices.native.application import find_application
 from squiggle.devices.native.device import Setting, check_build
 from squiggle.model.errors import DeviceError
 from squiggle.project.app import Project
-from squiggle.project.metro import Metros
+
+if TYPE_CHECKING:
+    from squiggle.project.metro import Metros
 
 START = "Start an emulator with `emulator -avd NAME`, or plug in a phone with USB debugging on."
 
@@ -38,7 +42,7 @@ def choose(attached: list[Attached], serial: str | None, slot: int) -> Attached:
 
 
 async def open_device(
-    project: Project, uplink: Uplink, request: DeviceRequest, metros: Metros, report: Report
+    project: Project, uplink: Uplink, request: DeviceRequest, metros: "Metros", report: Report
 ) -> Device:
     server = AdbServer(metros.env)
     if request.app:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from typing import TYPE_CHECKING
 
 from squiggle.devices.base import Device, DeviceRequest, Report, Uplink
 from squiggle.devices.ios.device import IosDevice
@@ -10,11 +11,13 @@ from squiggle.devices.ios.simulators import SHARD_PREFIX, choose, duplicate
 from squiggle.devices.native.application import find_application
 from squiggle.devices.native.device import Setting, check_build
 from squiggle.project.app import Project
-from squiggle.project.metro import Metros
+
+if TYPE_CHECKING:
+    from squiggle.project.metro import Metros
 
 
 async def open_device(
-    project: Project, uplink: Uplink, request: DeviceRequest, metros: Metros, report: Report
+    project: Project, uplink: Uplink, request: DeviceRequest, metros: "Metros", report: Report
 ) -> Device:
     simctl = Simctl(metros.env)
     built = bundle_info(check_build(request.app, "ios")) if request.app else {}

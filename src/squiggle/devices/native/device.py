@@ -5,7 +5,7 @@ import time
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -15,8 +15,10 @@ from squiggle.devices.native.application import EXPO_GO, Application, Native
 from squiggle.devices.native.tools import uninterrupted
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import Project
-from squiggle.project.metro import Metro, Metros
 from squiggle.project.workspace import installed_package
+
+if TYPE_CHECKING:
+    from squiggle.project.metro import Metro, Metros
 
 # A diagnosis ends the wait for an app to connect, so a guess comes only after a slow start would have ended.
 _SLOW_START_SECONDS = 20
@@ -35,7 +37,7 @@ class Setting(Struct, frozen=True):
     project: Project
     uplink: Uplink
     request: DeviceRequest
-    metros: Metros
+    metros: "Metros"
     application: Application
 
 
@@ -130,7 +132,7 @@ class NativeDevice(Device):
             "squiggleDevice": self.id,
         }
 
-    def use_metro(self, metro: Metro | None) -> None:
+    def use_metro(self, metro: "Metro | None") -> None:
         self._other_metro = metro
 
     def set_launch_arguments(self, arguments: Mapping[str, str]) -> None:

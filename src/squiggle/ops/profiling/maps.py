@@ -2,18 +2,17 @@
 
 import asyncio
 from collections.abc import Iterable
-
-import aiohttp
-from yarl import URL
+from typing import TYPE_CHECKING
 
 from squiggle.folds.profiling.sourcemaps import SourceMap, read_source_map
 from squiggle.folds.profiling.stacks import map_path
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.context import Context
 from squiggle.ops.profiling.files import given_path, read_file
-from squiggle.project.metro import Metro
-from squiggle.project.metro_client import new_session
 from squiggle.project.metro_errors import bundling_error
+
+if TYPE_CHECKING:
+    from squiggle.project.metro import Metro
 
 
 async def map_from_file(context: Context, given: str | None) -> SourceMap | None:
@@ -23,7 +22,7 @@ async def map_from_file(context: Context, given: str | None) -> SourceMap | None
 
 
 async def maps_from_metro(
-    context: Context, metro: Metro, urls: Iterable[str]
+    context: Context, metro: "Metro", urls: Iterable[str]
 ) -> tuple[dict[str, SourceMap], list[str]]:
     """Each bundle's map by its URL, and a note for each that could not be had."""
     by_path: dict[str, SourceMap | None] = {}
@@ -44,7 +43,13 @@ async def maps_from_metro(
     return maps, notes
 
 
-async def _download(metro: Metro, path: str) -> bytes:
+async def _download(metro: "Metro", path: str) -> bytes:
+    # Slow to import, and a map from a file needs none of it.
+    import aiohttp
+    from yarl import URL
+
+    from squiggle.project.metro_client import new_session
+
     try:
         async with new_session() as http, http.get(URL(metro.url + path, encoded=True)) as response:
             body = await response.read()
