@@ -1,15 +1,11 @@
 """`init`."""
 
-import difflib
-import os.path
-
-from squiggle.ops.catalogue.setup import Change, Init, Initialised
+from squiggle.ops.catalogue.setup import Init, Initialised
+from squiggle.ops.changes import changes_of
 from squiggle.ops.context import Context
-from squiggle.project.app import PROJECT_DIR
 from squiggle.project.origin import origin
 from squiggle.project.setup.managers import install_command
 from squiggle.project.setup.mcp import register_server
-from squiggle.project.setup.plan import Plan
 from squiggle.project.setup.target import Target, find_target
 from squiggle.project.setup.wiring import carry_out, plan_wiring
 from squiggle.project.setup.workflow import write_workflow
@@ -48,25 +44,3 @@ def init(context: Context, given: Init) -> Initialised:
 
 def _web_packages(target: Target, *, added: bool) -> list[str]:
     return target.missing_web_packages if target.is_expo and not added else []
-
-
-def changes_of(plan: Plan) -> list[Change]:
-    changes = []
-    for edit in plan.edits.values():
-        path = os.path.relpath(edit.path, plan.root)
-        diff = None
-        if edit.before is not None and edit.after is not None and not path.startswith(PROJECT_DIR):
-            before, after = (
-                each.decode("utf-8-sig", "replace").splitlines() for each in (edit.before, edit.after)
-            )
-            lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
-            diff = "\n".join(line for line in lines if not line.startswith("@@"))
-        changes.append(
-            Change(
-                path=path,
-                action="create" if edit.before is None else "delete" if edit.after is None else "edit",
-                reason="; ".join(edit.reasons),
-                diff=diff,
-            )
-        )
-    return changes

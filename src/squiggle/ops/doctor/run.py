@@ -4,13 +4,13 @@ import asyncio
 
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue.setup import Change, Diagnosis, Doctor
+from squiggle.ops.changes import changes_of
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.ops.doctor.bundle import write_bundle
 from squiggle.ops.doctor.checks import met, skipped
 from squiggle.ops.doctor.live import run_live
 from squiggle.ops.doctor.static import Setting, run_static
-from squiggle.ops.init import changes_of
 from squiggle.project.setup.target import find_target
 from squiggle.project.setup.wiring import carry_out, plan_wiring
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from squiggle import __version__
 from squiggle.flow.nodes import digest
 from squiggle.ops.catalogue.mcp import Kit, Kitted, Mode
+from squiggle.ops.changes import changes_of
 from squiggle.ops.context import Context
 from squiggle.ops.harness.methods import ALWAYS, METHODS
 from squiggle.ops.harness.text_files import TextFile, read_text_file
-from squiggle.ops.init import changes_of
 from squiggle.project.setup.mcp import register_server
 from squiggle.project.setup.plan import Plan
 

@@ -4,10 +4,10 @@ from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue import operation_named
 from squiggle.ops.catalogue._tools import TOOLS
 from squiggle.ops.catalogue.mcp import Rules, RulesText
+from squiggle.ops.changes import changes_of
 from squiggle.ops.context import Context
 from squiggle.ops.harness.methods import ALWAYS
 from squiggle.ops.harness.text_files import read_text_file
-from squiggle.ops.init import changes_of
 from squiggle.project.setup.plan import Plan
 
 RULES_FILE = "AGENTS.md"
