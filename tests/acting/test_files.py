@@ -170,8 +170,9 @@ def test_a_goal_is_known_by_its_words_and_its_turn(tmp_path):
         ('{"goals": [{"do": "Go"}]}', "Each goal needs"),
         ("[" * 100_000, "too deep"),
         (saved_for(GOAL, ["tapp"]), "steps in a.agent.json: Unknown step"),
+        (saved_for(GOAL, [{"retry": {"steps": [{"mock": {"url": "/a"}}]}}]), "cannot mock"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_broken_file_of_goals_is_named(tmp_path, saved, cause):
     with pytest.raises(SquiggleError, match=cause):

@@ -49,6 +49,13 @@ def test_an_agent_takes_over_and_its_steps_then_replay_without_it(shop, agent, f
     assert "No goal is open" in agent.refused("save_goal")
 
 
+def test_an_assert_that_held_before_the_steps_proves_nothing(agent, flows):
+    (flows / "idle.yaml").write_text("steps:\n- launch\n- goal: { do: Buy, assert: { notVisible: Error } }\n")
+    agent.call("run_flow", flow="idle")
+    assert "holds before any step" in agent.refused("save_goal", steps=["hideKeyboard"])
+    assert not (flows / "idle.agent.json").exists()
+
+
 def write_goal(flows, steps, check="{ route: /cart }"):
     (flows / "needy.yaml").write_text(
         f"steps:\n- launch\n- goal: {{ do: Go, assert: {check}, timeoutMs: 1 }}\n"

@@ -153,6 +153,41 @@ def test_credentials_in_links_and_mocks_are_kept_as_variables(shop):
     assert "${X_API_KEY}" in trail[0] and trail[2] == 'open: "/sign-in?token=${TOKEN}"'
 
 
+def test_an_inputs_name_conceals_its_text_however_the_step_is_sent(shop, agent, flows):
+    def typing(text):
+        return {"type": {"into": {"id": "iban"}, "text": text}}
+
+    agent.act("launch", "open: /traps/rail", {"retry": {"steps": [typing("DE44-nested")]}})
+    kept = agent.call("save_flow", name="nested")
+    steps = ["launch", "open: /traps/rail", typing("DE44-listed")]
+    kept += agent.call("save_flow", name="listed", steps=steps)
+    kept += (flows / "nested.yaml").read_text() + (flows / "listed.yaml").read_text()
+    assert "DE44" not in kept + json.dumps(journal(shop))
+
+
+def test_a_saved_flow_can_be_called_and_returned_to(shop, agent, flows):
+    agent.call("save_flow", name="fresh", steps=["launch", "assert: { visible: Welcome back }"])
+    assert "clearState: true" in (flows / "fresh.yaml").read_text()
+    shop.json("agent", "branch", journal(shop)[-1]["id"])
+    agent.act("run: fresh")
+    assert "cycle" in agent.refused("save_flow", name="fresh")
+    agent.call(
+        "run_intent", text={"intent": "a", "steps": [{"run": "fresh"}], "expect": {"route": "sign-in"}}
+    )
+    assert "denied" in agent.refused("act", steps=["launch: { clearState: true }"])
+
+
+def test_a_browsers_question_waits_for_the_next_call(shop, agent):
+    ask = "tap: { id: ask-browser }"
+    assert 'alert "Delete it?"' in agent.act("launch", "open: /traps/rail", ask)
+    assert 'alert "Delete it?"' in agent.call("screen")
+    assert "denied" in agent.refused("act", steps=["answerAlert: OK"])
+    assert "done: none" in agent.act("answerAlert: Cancel", ask, "answerAlert: Cancel")
+    shop.json("app", "act", "launch", "open: /traps/rail", ask)
+    trail = shop.json("app", "act", "hideKeyboard")["trail"]
+    assert trail[-2:] == ["answerAlert: Cancel", "hideKeyboard"]
+
+
 def test_a_mock_lasts_until_the_next_launch(agent):
     agent.act(*SIGN_IN[:3], "mock: { url: /api/login, status: 500 }")
     assert "/api/login 500 (mocked)" in agent.act("tap: Sign in")

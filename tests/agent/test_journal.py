@@ -114,3 +114,16 @@ def test_a_journalled_step_reads_back_with_its_secret_given_again(text, secret):
     line = Concealer([text] * secret, [step], [step]).line(step)
     assert not secret or ('"${FIELD}"' in line and "<" not in line)
     assert Reader({"FIELD": text}).step(parse_documents(line)[0]).text == text
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "type: { into: { id: cardNumber }, text: k-4242 }",
+        "type: { into: { label: IBAN }, text: k-4242 }",
+        "mock: { url: /a, headers: { X-Api-Key: k-4242 } }",
+    ],
+)
+def test_what_a_saved_flow_conceals_the_journal_conceals(written):
+    step = Reader({}).step(parse_documents(written)[0])
+    assert "4242" not in Concealer([], [step], [step]).line(step)

@@ -61,8 +61,7 @@ def test_no_way_leads_to_a_denied_control(app, steps):
     [
         ("ask", "answerAlert: Yes", "answerAlert: Cancel"),
         ("ask", "tap: Yes", "tap: Cancel"),
-        # The next run dismisses a browser's dialog.
-        ("ask-browser", "answerAlert: OK", "hideKeyboard"),
+        ("ask-browser", "answerAlert: OK", "answerAlert: Cancel"),
         ("ask-modal", "tap: { id: agree }", "tap: { id: decline }"),
     ],
 )

@@ -120,6 +120,39 @@ def test_configs(squiggle):
         squiggle(dice.choice(("lint", "history")), *dice.choice(((), ("--profile", "ci"))))
 
 
+def test_intent_programs(squiggle):
+    manual = (ROOT / "docs/intents.md").read_text(encoding="utf-8")
+    program = re.findall(r"(?s)```yaml\n(.*?)```", manual)[0].replace("run: login", "launch")
+    data = {
+        "intent": "a",
+        "env": {"PIN": "1234"},
+        "config": {"timeoutMs": 5},
+        "steps": ["launch", {"type": {"into": {"id": "a"}, "text": "${PIN}"}}, {"open": "shop://a?b=/c"}],
+        "expect": [{"route": "a"}, {"visible": "${PIN}", "store": {"path": "a", "equals": 1}}],
+        "handlers": [{"when": {"route": "b"}, "do": [{"tap": "${{ 1 }}"}], "times": 2}],
+        "budget": {"steps": 3, "time": "2s"},
+    }
+    for dice in attempts(40):
+        Path("a.yaml").write_text(damaged_text(program, dice), encoding="utf-8")
+        Path("a.json").write_text(json.dumps(damaged_value(data, dice)))
+        squiggle("agent", "validate", "a.yaml")
+        squiggle("agent", "validate", "a.json")
+        squiggle("agent", "validate", f"--text={Path('a.json').read_text()}")
+
+
+def test_rail_configs(squiggle):
+    config = {
+        "deny": {"controls": ["a*b"], "routes": ["/a/[id]"], "links": ["*/reset?*"]},
+        "allow": {"categories": ["paying"], "controls": ["x-*"], "steps": ["script"], "env": ["A_*"]},
+        "budget": {"steps": 5, "time": "5m"},
+    }
+    for dice in attempts(40):
+        text = dice.choice((json.dumps(damaged_value(config, dice)), damaged_text(json.dumps(config), dice)))
+        Path(".squiggle/agent.jsonc").write_text(text, encoding="utf-8")
+        name = damaged_text("shop://a/../x-delete?to=/a/1", dice)
+        squiggle("agent", "config", *(f"--{kind}={name}" for kind in ("control", "route", "link")))
+
+
 def damaged_events(dice):
     events = list(EVENTS)
     for _ in range(dice.choice((1, 1, 2, 3))):

@@ -12,6 +12,7 @@ from squiggle.flow.scope import looks_secret
 from squiggle.flow.templates import escape
 from squiggle.flow.vocabulary.steps import SHAPES, STEP
 from squiggle.flow.walk import all_steps
+from squiggle.match.capture import named_for_secret
 from squiggle.model import steps
 from squiggle.model.secrets import SHOWN, Secrets
 from squiggle.model.wire import REDACTED
@@ -36,7 +37,7 @@ class Concealer:
         self._secrets.add(
             step.text
             for step in typings
-            if step.secret or step.text not in typed or looks_secret(_input_name(step))
+            if step.secret or step.text not in typed or named_for_secret(_input_name(step))
         )
         self._names = {escape(value): name for name, value in (variables or {}).items()}
         for step in typings:

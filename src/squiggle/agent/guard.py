@@ -59,7 +59,7 @@ class RailGuard:
         self.refusals: list[Refusal] = []
         # The steps that passed, in order, without those that only hold others.
         self.done: list[Step] = []
-        self._trusted = trusted
+        self.trusted = trusted
         self._launched = False
         self._last_pressed: tuple[object, ...] | None = None
         self._leads_to: dict[tuple[object, ...], str] = {}
@@ -76,7 +76,7 @@ class RailGuard:
         return self._overspent(f"{self.most_seconds:g} s")
 
     def admit(self, step: Step) -> None:
-        if isinstance(step, Driven) or any(step is each for each in self._trusted):
+        if isinstance(step, Driven) or any(step is each for each in self.trusted):
             return
         if why := self.rail.denies_step(step):
             raise self._deny(why)
@@ -115,6 +115,7 @@ class RailGuard:
     async def vet_action(
         self, attempt: Attempt, action: wire.Action, aim: wire.Aim | None
     ) -> wire.Aim | None:
+        assert attempt.options.delivery == "inproc", "text that is typed as real input is never vetted"
         self.actions += 1
         if isinstance(action, wire.Back | wire.Blur | wire.ScrollBy):
             return aim
@@ -160,8 +161,9 @@ class RailGuard:
             return
         field = target or next((node for node in graph.walk() if node.input and node.focused), None)
         self._vet([field] if field else [], graph)
-        as_keys = isinstance(action, wire.Edit) and (action.as_key or attempt.options.delivery == "input")
-        breaks = isinstance(action, wire.Edit) and as_keys and ("\n" in action.text or "\r" in action.text)
+        breaks = (
+            isinstance(action, wire.Edit) and action.as_key and ("\n" in action.text or "\r" in action.text)
+        )
         # Nothing tells which button an input's submit handler, or a shortcut, stands for.
         if breaks or key in _SUBMITTING_KEYS or (key is not None and field is None):
             buttons = (node for node in graph.walk() if node.pressable and node.role != "tab")

@@ -9,15 +9,16 @@ from squiggle.agent.concealing import Concealer
 from squiggle.agent.entries import entry_for, escalation_of
 from squiggle.agent.guard import RailGuard
 from squiggle.agent.handling import Handling, when_of
+from squiggle.agent.launches import trusted_launches
 from squiggle.agent.program import JSON_SUFFIXES, WHEN, Handler, Program, written
 from squiggle.agent.rail import Rail
+from squiggle.agent.seeing import look
 from squiggle.engine.registry import controls
 from squiggle.engine.run import run_flow
 from squiggle.engine.runner import Level
 from squiggle.engine.settings import RunOptions
 from squiggle.engine.titles import title_of
 from squiggle.flow.emit import inline
-from squiggle.match.outline import outline
 from squiggle.model.agent import Escalation, JournalEntry, LearnedHandler, Outcome
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import RunResult, Update
@@ -25,7 +26,6 @@ from squiggle.model.screen import Screen
 from squiggle.model.steps import Flow, Step
 from squiggle.project.app import Project
 from squiggle.session.app import LiveApp
-from squiggle.session.dialogs import has_dialog
 
 
 class _NothingExpected(Step, frozen=True, kw_only=True):
@@ -51,10 +51,10 @@ class IntentRun:
         self, program: Program, rail: Rail, imported: Sequence[Handler] = (), *, judged: bool = True
     ) -> None:
         """A replay is not `judged`: it only has to get through its steps."""
-        self.program = program
+        self.program, self._judged = program, judged
         self._ending = (_NothingExpected(kind="expect", file=program.file),) * (judged and not program.expect)
         budget = program.budget
-        self.guard = RailGuard(rail, steps=budget.steps, seconds=budget.seconds, trusted=self._ending)
+        self.guard = RailGuard(rail, steps=budget.steps, seconds=budget.seconds)
         self.handling = Handling((*program.handlers, *imported), self.guard)
         self.result: RunResult | None = None
         self.escalation: Escalation | None = None
@@ -74,6 +74,8 @@ class IntentRun:
             config=program.config,
             secrets=program.secrets,
         )
+        launches = trusted_launches(flow, project, app.device, replayed=not self._judged)
+        self.guard.trusted = (*self._ending, *launches)
         # A heal is written as YAML, which would spoil a JSON file.
         healing = "off" if program.file.lower().endswith(JSON_SUFFIXES) else options.healing
         options = replace(options, guard=self.guard, around_step=self.handling.perform, healing=healing)
@@ -125,7 +127,7 @@ class IntentRun:
 
 
 async def screen_of(app: LiveApp) -> Screen | None:
-    if app.state.connected and not has_dialog(app.device):
+    if app.state.connected:
         with suppress(SquiggleError):
-            return await app.look(outline)
+            return await look(app)
     return None

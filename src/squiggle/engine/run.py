@@ -12,7 +12,7 @@ from squiggle.engine.healing.healer import Healer
 from squiggle.engine.needs import unsupported_steps
 from squiggle.engine.runner import Level, Runner
 from squiggle.engine.settings import RunOptions, Settings, timing_flags
-from squiggle.engine.survey import judges_frames, refuse_unrunnable, starts_by_launching
+from squiggle.engine.survey import answers_open_dialog, judges_frames, refuse_unrunnable, starts_by_launching
 from squiggle.model import events, wire
 from squiggle.model.results import FlowFinished, FlowStarted, Notice, Progress, RunResult, RunStatus, Update
 from squiggle.model.steps import Flow
@@ -36,7 +36,7 @@ async def run_flow(
     run_id, launches = new_run_id(), starts_by_launching(flow)
     app.state.secrets.add(flow.secrets)
     await app.link.configure()
-    if not launches:
+    if not (launches or answers_open_dialog(flow, app.device)):
         await app.ensure_running(lambda message: emit(Progress(message=message)))
 
     recordings = Recordings(project.dir, project.config.recordings_max_mb)

@@ -41,6 +41,8 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     # For an agent that takes over. It gets each goal, with None if that was reached, or else with how many
     # of its saved steps worked. The app then stays as it is: no `after` hook runs.
     on_goal: Callable[[Goal, int | None], None] | None = None
+    # Whether a goal's steps are new, so that its assert must not hold before them.
+    proves: Callable[[Goal], bool] | None = None
     # Asked before each step and each action, where the steps are an agent's.
     guard: Guard | None = None
     # Stands in for `Level.perform` on each step that holds no others.

@@ -12,7 +12,8 @@ from squiggle.engine.registry import CONTROLS, HANDLERS, load_handlers
 from squiggle.engine.settings import RunOptions
 from squiggle.model.errors import SquiggleError
 from squiggle.model.script_steps import Unsupported
-from squiggle.model.steps import DroppedFrames, Flow, Launch, Mock, Run, Selector, Step
+from squiggle.model.steps import AnswerAlert, DroppedFrames, Flow, Launch, Mock, Run, Selector, Step
+from squiggle.session.dialogs import has_dialog
 
 
 def parts_of(value: object) -> Iterator[Struct]:
@@ -33,6 +34,11 @@ def starts_by_launching(flow: Flow) -> bool:
     """Mocks may come first, since they need no app."""
     first = next((step for step in _in_order(flow) if not isinstance(step, Mock)), None)
     return isinstance(first, Launch) and first.restart
+
+
+def answers_open_dialog(flow: Flow, device: Device) -> bool:
+    """Making sure that the app runs would dismiss the dialog that the flow is there to answer."""
+    return has_dialog(device) and isinstance(next(_in_order(flow), None), AnswerAlert)
 
 
 def _in_order(flow: Flow) -> Iterator[Step]:

@@ -22,7 +22,7 @@ MAX_STEPS = 20_000
 UNKNOWN = "\u2060…\u2060"
 
 _SECRET_PART = re.compile(
-    r"passw|passcode|passphrase|secret|token|credential|(api|private|access)_?key", re.I
+    r"passw|passcode|passphrase|secret|token|credential|(api|private|access)[_-]?key", re.I
 )
 _SECRET_WORDS = {"pass", "pwd", "pw", "pin", "otp", "totp", "cvv", "cvc", "jwt", "cookie", "mnemonic"}
 

@@ -10,8 +10,9 @@ from squiggle.flow.nodes import Items, Node, Pairs, Scalar, is_blank
 from squiggle.flow.problems import FileError, LimitError, did_you_mean, named
 from squiggle.flow.scope import Scope
 from squiggle.flow.shapes import Key, Shape, unknown_key
+from squiggle.flow.walk import all_steps
 from squiggle.model.script_steps import Late, LateChecks, LateStep
-from squiggle.model.steps import Step, Type
+from squiggle.model.steps import Mock, Step, Type
 
 OPTIONS = {
     "timeoutMs": Key("timeoutMs", Number(), "How long this step may wait, in milliseconds."),
@@ -55,7 +56,13 @@ class Agentic(Shape):
         if isinstance(saved := scope.saved_for(do), bool):
             return {**fields, "changed": saved}
         try:
-            return {**fields, "saved": self.steps.read(placed_at(saved, node), "steps", scope)}
+            steps = self.steps.read(placed_at(saved, node), "steps", scope)
+            # It would stand in for the server, in this goal's assert and in every one after it.
+            if any(isinstance(step, Mock) for step in all_steps(steps)):
+                raise node.error(
+                    "A goal's steps cannot mock.", "Reach it with no `mock`, or put that in the flow."
+                )
+            return {**fields, "saved": steps}
         except LimitError:
             raise
         except FileError as error:

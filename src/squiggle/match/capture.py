@@ -179,8 +179,11 @@ def route_of(route: events.Route | None) -> str | None:
 
 
 def holds_secret(node: Node) -> bool:
-    named_so = any(looks_secret(name) or _PERSONAL.search(name) for name in _names_of(node))
-    return node.secure or is_masked(node.value or "") or named_so
+    return node.secure or is_masked(node.value or "") or any(map(named_for_secret, _names_of(node)))
+
+
+def named_for_secret(input_name: str) -> bool:
+    return looks_secret(input_name) or _PERSONAL.search(input_name) is not None
 
 
 def variable_for(node: Node) -> str:

@@ -14,6 +14,10 @@ def has_dialog(device: Device) -> bool:
     return isinstance(device, WebDevice) and device.dialog is not None
 
 
+def dialog_text(device: Device) -> str | None:
+    return device.dialog.message if isinstance(device, WebDevice) and device.dialog else None
+
+
 def dialog_question(device: Device) -> str | None:
     """What the open dialog asks. A plain alert asks nothing."""
     dialog = device.dialog if isinstance(device, WebDevice) else None

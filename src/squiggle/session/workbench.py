@@ -10,6 +10,7 @@ from squiggle.devices.pool import DevicePool, lease_key
 from squiggle.project.app import Project
 from squiggle.project.version import app_version
 from squiggle.session.app import LiveApp
+from squiggle.session.dialogs import has_dialog
 from squiggle.session.hub import Hub
 
 
@@ -67,17 +68,21 @@ class Workbench:
 
     @asynccontextmanager
     async def observe(
-        self, project: Project, request: DeviceRequest, report: Report
+        self, project: Project, request: DeviceRequest, report: Report, *, keep_dialog: bool = False
     ) -> AsyncIterator[LiveApp]:
-        """The app, with no lease. One that a run is driving is left exactly as it is."""
+        """The app, with no lease. One that a run is driving is left exactly as it is.
+
+        With `keep_dialog`, so is one that waits on a browser's dialog.
+        """
         key = lease_key(project, request)
         self._users += 1
         try:
             if key in self._held and key in self._apps:
                 app = self._apps[key][1]
             else:
-                async with self.hold(project, request, report) as app:
-                    pass
+                async with self.hold(project, request, report, start=False) as app:
+                    if not (keep_dialog and has_dialog(app.device)):
+                        await app.ensure_running(report)
             yield app
         finally:
             self._users -= 1

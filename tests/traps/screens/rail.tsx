@@ -36,6 +36,7 @@ export default function RailTrap() {
       <Button testID="ask-modal" title="Ask in a modal" onPress={() => setAsking(true)} />
       <Button testID="onward" title="Onward" onPress={() => router.push('/traps/admin')} />
       <Button testID="fine" title="Undeleted payments" onPress={harm('fine')} />
+      <Input testID="iban" />
       <Modal visible={asking}>
         <Text>Remove this device?</Text>
         <Button testID="agree" title="OK" onPress={harm('modal')} />

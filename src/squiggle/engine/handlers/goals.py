@@ -1,5 +1,6 @@
 """`goal`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec import structs
@@ -7,13 +8,16 @@ from msgspec import structs
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.handlers.asserts import await_checks
 from squiggle.engine.registry import controls
+from squiggle.engine.resting import come_to_rest
 from squiggle.engine.runner import Level
-from squiggle.model.steps import Goal
+from squiggle.model.steps import Check, Goal, Step
 
 
 @controls(Goal)
 async def pursue(level: Level, goal: Goal) -> bool:
     runner, first = level.runner, len(level.runner.results)
+    if runner.options.proves and runner.options.proves(goal) and (flaw := await _why_unprovable(level, goal)):
+        return await runner.refuse(goal, level, flaw)
     done = await _replay(level, goal)
     replayed = runner.results[first:]
     if any(result.status == "fail" for result in replayed):
@@ -53,6 +57,27 @@ async def pursue(level: Level, goal: Goal) -> bool:
         if runner.options.on_goal:
             runner.options.on_goal(goal, done)
     return False
+
+
+async def why_unmet(level: Level, checks: Sequence[Check]) -> StepFailed | None:
+    """Now, with no wait."""
+    try:
+        await await_checks(level.runner.attempt(Step(kind="", timeout_ms=0), level.settings), checks)
+    except StepFailed as failure:
+        return failure
+    return None
+
+
+async def _why_unprovable(level: Level, goal: Goal) -> StepFailed | None:
+    try:
+        await come_to_rest(level.runner.attempt(goal, level.settings))
+    except StepFailed as failure:
+        return failure
+    if unmet := await why_unmet(level, goal.checks):
+        return unmet if unmet.fatal else None
+    return StepFailed(
+        "its assert holds before any step, so any steps would pass. The flow needs a stricter assert"
+    )
 
 
 async def _replay(level: Level, goal: Goal) -> int:

@@ -1,29 +1,30 @@
 """`app act`. It keeps no recording, which would cost more than a step does."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
+from squiggle.agent.seeing import look, scrubbed
 from squiggle.engine.attempt import StepFailed
-from squiggle.engine.handlers.asserts import await_checks
+from squiggle.engine.handlers.goals import why_unmet
 from squiggle.engine.resting import come_to_rest
 from squiggle.engine.runner import Level, Runner
 from squiggle.engine.settings import Settings
-from squiggle.engine.survey import starts_by_launching
-from squiggle.match.capture import holds_secret, variable_for
+from squiggle.engine.survey import answers_open_dialog, starts_by_launching
+from squiggle.flow.nodes import from_data
 from squiggle.match.outline import outline
 from squiggle.match.screen_text import changes
 from squiggle.match.sight import Sight
 from squiggle.model import events, wire
 from squiggle.model.results import RunStatus
 from squiggle.model.screen import Screen
-from squiggle.model.steps import Check, Step, Type
+from squiggle.model.steps import Step
 from squiggle.ops.acting.given import Given, read_given
-from squiggle.ops.acting.reading import heard_after, last_heard, look, scrubbed
+from squiggle.ops.acting.reading import heard_after, last_heard
 from squiggle.ops.acting.running import open_goal
 from squiggle.ops.acting.turn import Turn, take_turn
 from squiggle.ops.catalogue.acting import Act, Acted
 from squiggle.ops.context import Context
 from squiggle.ops.stepwise import admit
+from squiggle.session.dialogs import has_dialog, unless_dialog
 from squiggle.session.link import Disconnected
 from squiggle.store.library import new_run_id
 
@@ -34,25 +35,31 @@ async def act(context: Context, given: Act) -> Acted:
     async with take_turn(context, given, "act") as turn:
         app, trail = turn.app, turn.trail
         read = read_given(given.steps, turn)
-        runner = Runner(app, new_run_id(), turn.project.root, turn.options(), context.emit)
+        runner = Runner(app, new_run_id(), turn.project.root, turn.options(read.flow), context.emit)
         # The answer holds the screen, so a failure needs no picture.
         runner.screenshot = runner.folder
-        turn.planned, turn.results = read.flow.steps, runner.results
+        turn.results = runner.results
         await admit(app, read.flow, runner.options)
         launches = starts_by_launching(read.flow)
         heard = last_heard(app) if launches or trail.heard is None else trail.heard
         try:
-            notes = _start_anew(turn, runner, read) if launches else await _go_on(turn)
+            notes = _start_anew(turn, runner, read) if launches else await _go_on(turn, read)
             level = Level(runner, _SETTINGS)
             for done, step in enumerate(read.flow.steps):
-                if not await _run(turn, level, step):
+                if not await level.run_step(step):
                     break
                 trail.steps.append(read.nodes[done])
-            screen = await _settled_screen(runner, notes)
+            screen = (
+                None
+                if has_dialog(app.device)
+                else await unless_dialog(app.device, _settled_screen(runner, notes))
+            )
+            screen = screen or await look(app)
             if runner.failed or runner.needs_agent:
                 for step in read.flow.steps[done + 1 :]:
                     runner.begin(step, 0)
-            reached = trail.pursuit is not None and await _holds(runner, trail.pursuit.goal.checks)
+            pursuit = None if has_dialog(app.device) else trail.pursuit
+            reached = pursuit is not None and await why_unmet(level, pursuit.goal.checks) is None
         finally:
             trail.mocks = app.link.settings.mocks
             runner.close_step()
@@ -85,33 +92,20 @@ def _start_anew(turn: Turn, runner: Runner, read: Given) -> list[str]:
     return notes
 
 
-async def _go_on(turn: Turn) -> list[str]:
+async def _go_on(turn: Turn, read: Given) -> list[str]:
     app, before = turn.app, turn.app.epoch
     if turn.trail.mocks:
         await app.link.configure(mocks=turn.trail.mocks)
+    if answers_open_dialog(read.flow, app.device):
+        return []
+    notes = []
+    if has_dialog(app.device):
+        turn.trail.steps.append(from_data({"answerAlert": "Cancel"}))
+        notes.append("The browser's dialog was first cancelled.")
     await app.ensure_running(turn.context.report)
     if before and app.epoch != before:
-        return ["The app was first reloaded with the code on disk, so its state in memory is gone."]
-    return []
-
-
-async def _run(turn: Turn, level: Level, step: Step) -> bool:
-    """An input names the variable for a secret that is typed into it."""
-    if not isinstance(step, Type):
-        return await level.run_step(step)
-    graph, inputs = turn.app.state.graph, list[events.Node]()
-
-    def note(event: events.AnyEvent) -> None:
-        if isinstance(event, events.Interaction) and (node := graph.nodes.get(event.node or -1)):
-            inputs.append(node)
-
-    with turn.app.subscribe(note):
-        passed = await level.run_step(step)
-    if inputs and step.text:
-        node = graph.nodes.get(inputs[-1].id, inputs[-1])
-        if step.secret or holds_secret(node):
-            turn.trail.name(step.text, variable_for(node))
-    return passed
+        notes.append("The app was first reloaded with the code on disk, so its state in memory is gone.")
+    return notes
 
 
 async def _settled_screen(runner: Runner, notes: list[str]) -> Screen:
@@ -134,12 +128,3 @@ async def _settled_screen(runner: Runner, notes: list[str]) -> Screen:
             return Screen(route=None, path=None, items=[], out_of_view=0)
     notes += attempt.notes
     return await look(app)
-
-
-async def _holds(runner: Runner, checks: Sequence[Check]) -> bool:
-    """Now, with no wait."""
-    try:
-        await await_checks(runner.attempt(Step(kind="", timeout_ms=0), _SETTINGS), checks)
-    except StepFailed:
-        return False
-    return True

@@ -11,7 +11,7 @@ from squiggle.flow.scope import looks_secret
 from squiggle.flow.templates import Variable
 from squiggle.flow.walk import all_steps
 from squiggle.model.errors import SquiggleError
-from squiggle.model.steps import Flow, Goal, Open, Step
+from squiggle.model.steps import Flow, Goal, Open, Step, Type
 from squiggle.ops.acting.trail import Trail
 from squiggle.ops.acting.turn import Turn
 
@@ -53,6 +53,9 @@ def read_given(texts: list[str], turn: Turn) -> Given:
                     )
                 nodes.append(filled(node, _passing_values(node, turn, lasting)))
                 _name_secrets(node, step, trail)
+                turn.typed.update(
+                    each.text for each in all_steps([step]) if isinstance(each, Type) and each.file == file
+                )
         except FileError as error:
             problem = error.problem if error.file == file else error.message
             raise SquiggleError(f"Step {number}: {problem}", error.remedy, code=error.code) from None
@@ -84,11 +87,7 @@ def _passing_values(node: Node, turn: Turn, lasting: Mapping[str, str]) -> dict[
 def _name_secrets(node: Node, step: Step, trail: Trail) -> None:
     for key, scalar in texts_in(node):
         # As in a mock's Authorization header. `secret: true` is a flag.
-        if (
-            looks_secret(key.replace("-", "_"))
-            and scalar.text.lower() not in _FLAGS
-            and "${" not in scalar.text
-        ):
+        if looks_secret(key) and scalar.text.lower() not in _FLAGS and "${" not in scalar.text:
             trail.name(scalar.text, _as_name(key))
     for each in all_steps([step]):
         for name, value in _PARAMETER.findall(each.url) if isinstance(each, Open) else ():

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from squiggle.agent.seeing import look
 from squiggle.folds.masking import Masker
 from squiggle.folds.state import Exchange
-from squiggle.match.outline import outline
 from squiggle.match.values import MISSING, at_path, path_parts
 from squiggle.model import events
 from squiggle.model.errors import SquiggleError
@@ -37,27 +37,14 @@ _STACK_LINES = 6
 
 def _observed(context: Context, given: DeviceInput) -> AbstractAsyncContextManager[LiveApp]:
     project = context.project(given)
-    return context.workbench.observe(project, device_request(project, given, context), context.report)
+    request = device_request(project, given, context)
+    return context.workbench.observe(project, request, context.report, keep_dialog=True)
 
 
 async def screen(context: Context, given: SeeScreen) -> Screen:
     async with _observed(context, given) as app:
         seen = trail_of(app, given.trail).seen = await look(app)
         return seen
-
-
-async def look(app: LiveApp) -> Screen:
-    if not app.state.connected:
-        return Screen(route=None, path=None, items=[], out_of_view=0)
-    return scrubbed(await app.look(outline), app)
-
-
-def scrubbed(seen: Screen, app: LiveApp) -> Screen:
-    """The SDK's masks tell a secret's length."""
-    scrub = app.state.secrets.scrub
-    for item in seen.items:
-        item.text, item.value = item.text and scrub(item.text), item.value and scrub(item.value)
-    return replace(seen, path=seen.path and scrub(seen.path))
 
 
 async def screenshot(context: Context, given: TakeScreenshot) -> Picture:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from squiggle.agent.seeing import look
 from squiggle.engine.run import run_flow
 from squiggle.engine.suite.isolation import clears_state
 from squiggle.engine.suite.opening import Opener
@@ -13,11 +14,10 @@ from squiggle.flow.find import find_flow
 from squiggle.flow.format import format_checks
 from squiggle.flow.goals import Entry, Name
 from squiggle.flow.nodes import Items, Node, Source, from_data
-from squiggle.flow.walk import flow_steps
 from squiggle.model.results import RunResult
-from squiggle.model.steps import Flow, Goal, Launch
+from squiggle.model.steps import Flow, Goal
 from squiggle.ops.acting.bounds import inside
-from squiggle.ops.acting.reading import last_heard, look
+from squiggle.ops.acting.reading import last_heard
 from squiggle.ops.acting.trail import Pursuit
 from squiggle.ops.acting.turn import Turn, take_turn
 from squiggle.ops.catalogue.acting import OpenGoal, Ran, RunSaved
@@ -40,6 +40,7 @@ async def run_file(
     overrides: dict[str, str],
     trying: Mapping[str, dict[Name, Entry]] | None = None,
     reached: Callable[[Goal], None] = lambda _: None,
+    proves: Callable[[Goal], bool] | None = None,
 ) -> Ran:
     """`trying` stands in for what is saved for a file's goals. The trail goes on from where the flow ends."""
     loader, trail = turn.loader(path.parent), turn.trail
@@ -56,7 +57,7 @@ async def run_file(
         trail.restart(saved.items[:worked] if isinstance(saved, Items) else (), turn.app.link.settings.mocks)
         trail.pursuit, stuck = Pursuit(path, goal, overrides), True
 
-    result = await replay(turn, flow, on_goal)
+    result = await replay(turn, flow, on_goal, proves)
     if not (stuck or (trying and result.status == "fail")):
         as_step = from_data({"run": os.path.relpath(path, turn.project.flows_dir)})
         trail.restart([as_step] if result.status == "pass" else ())
@@ -64,15 +65,14 @@ async def run_file(
 
 
 async def replay(
-    turn: Turn, flow: Flow, on_goal: Callable[[Goal, int | None], None] | None = None
+    turn: Turn,
+    flow: Flow,
+    on_goal: Callable[[Goal, int | None], None] | None = None,
+    proves: Callable[[Goal], bool] | None = None,
 ) -> RunResult:
-    """From a fresh launch, as in a suite. Where a suite clears the app's data, so may this launch."""
-    clears = clears_state(turn.project, turn.app.device)
-    opened = Opener(clears).afresh(flow)
-    first = next((step for step in flow_steps(opened) if isinstance(step, Launch)), None)
-    trusted = [first] if clears and first and not (first.arguments or first.clear_keychain) else []
-    options = replace(turn.options(trusted), on_goal=on_goal)
-    turn.planned = opened.steps
+    """From a fresh launch, as in a suite."""
+    opened = Opener(clears_state(turn.project, turn.app.device)).afresh(flow)
+    options = replace(turn.options(opened, replayed=True), on_goal=on_goal, proves=proves)
     result = await run_flow(turn.app, turn.project, opened, options, turn.context.emit)
     turn.results, turn.run_id = result.steps, result.run_id
     return result

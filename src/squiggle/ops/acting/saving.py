@@ -39,8 +39,11 @@ async def save_flow(context: Context, given: SaveFlow) -> Saved:
         done = read_given(given.steps, turn).nodes if given.steps else trail.steps
         steps = _framed(turn, done, given)
         loader = turn.loader(path.parent)
-        draft = flow_document(parse_flow(_flow_text(turn, path, steps), str(path)), str(path))
-        flow = loader.build(draft, loader.scope({}, turn.known), {})
+        # In place of the file that it may replace, so that a step that runs that file is a cycle now.
+        loader.documents[path] = flow_document(
+            parse_flow(_flow_text(turn, path, steps), str(path)), str(path)
+        )
+        flow = loader.flow(path, loader.scope({}, turn.known), {})
         result = await replay(turn, flow)
         # The replay may have shown more of the text to be secret.
         text = _flow_text(turn, path, steps)
@@ -131,13 +134,18 @@ async def save_goal(context: Context, given: SaveGoal) -> Saved:
         own, hidden = trail.flow_variables(), trail.concealed(steps, turn.app)
         reached: list[Goal] = []
         trying = {goal.span.file: _entries_with(goal, hidden)}
-        replayed = await run_file(turn, pursuit.flow, pursuit.overrides, trying, reached.append)
+
+        def was_reached() -> bool:
+            return any(_same(each, goal) for each in reached)
+
+        def proves(met: Goal) -> bool:
+            return _same(met, goal) and not was_reached()
+
+        replayed = await run_file(turn, pursuit.flow, pursuit.overrides, trying, reached.append, proves)
         # The replay may have shown more of the text to be secret.
         hidden = trail.concealed(hidden, turn.app)
         # A subflow's goal may be met more than once.
-        holds = any(_same(each, goal) for each in reached) and not (
-            replayed.goal and trail.pursuit and _same(trail.pursuit.goal, goal)
-        )
+        holds = was_reached() and not (replayed.goal and trail.pursuit and _same(trail.pursuit.goal, goal))
         if holds:
             write_atomically(path, format_entries([*_entries_with(goal, hidden).items()]).encode())
             if trail.pursuit is pursuit:

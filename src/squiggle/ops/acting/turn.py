@@ -5,21 +5,27 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from squiggle.agent.concealing import Concealer
 from squiggle.agent.config import load_agent_config
 from squiggle.agent.entries import entry_for, scrubbed
 from squiggle.agent.guard import RailGuard
 from squiggle.agent.journal import Journal
+from squiggle.agent.launches import trusted_launches
 from squiggle.agent.rail import Rail
 from squiggle.agent.reading import AgentReader, ConfinedLoader
+from squiggle.engine.registry import Handler
+from squiggle.engine.runner import Level
 from squiggle.engine.settings import RunOptions
 from squiggle.flow.load import Loader
 from squiggle.flow.read import Reader
+from squiggle.match.capture import holds_secret, variable_for
+from squiggle.model import events
 from squiggle.model.agent import JournalEntry, Outcome
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import StepResult
-from squiggle.model.steps import Step
+from squiggle.model.steps import Flow, Step, Type
 from squiggle.ops.acting.bounds import inside
 from squiggle.ops.acting.trail import trail_of
 from squiggle.ops.catalogue.acting import ActingInput
@@ -50,8 +56,10 @@ class Turn:
         self.trail.given |= variables(given.env)
         self._rail = None if given.by_hand else self._current_rail()
         self._guard: RailGuard | None = None
+        # The texts that the caller's own steps type.
+        self.typed: set[str] = set()
         # For the journal.
-        self.planned: Sequence[Step] = ()
+        self._planned: Sequence[Step] = ()
         self.results: list[StepResult] = []
         self.run_id: str | None = None
 
@@ -73,8 +81,10 @@ class Turn:
     @cached_property
     def known(self) -> Known:
         """What the caller has given or typed need not be given again."""
-        named = {name: secret for secret, name in self.trail.names.items()}
-        return Known({**self.environ, **self.trail.given, **named})
+        return Known({**self.environ, **self._own_values()})
+
+    def _own_values(self) -> dict[str, str]:
+        return self.trail.given | {name: secret for secret, name in self.trail.names.items()}
 
     def reader(self, values: Mapping[str, str]) -> Reader:
         if self._rail:
@@ -84,23 +94,48 @@ class Turn:
     def loader(self, folder: Path) -> Loader:
         return ConfinedLoader(self._rail, folder) if self._rail else Loader(folder, self.project.flows_dir)
 
-    def options(self, trusted: Sequence[Step] = ()) -> RunOptions:
+    def options(self, flow: Flow, *, replayed: bool = False) -> RunOptions:
         """Nothing heals and no baseline is written, so no file of the user's changes."""
+        self._planned = flow.steps
         if self._rail:
             inside(self.project, self.project.dir / "runs")
+            trusted = trusted_launches(flow, self.project, self.app.device, replayed=replayed)
             self._guard = RailGuard(self._rail, trusted=trusted)
-        return RunOptions(guard=self._guard)
+        return RunOptions(guard=self._guard, around_step=self._perform)
+
+    async def _perform(self, level: Level, step: Step, handler: Handler[Any]) -> bool:
+        """An input names the variable for a secret that the caller types into it."""
+        if not (isinstance(step, Type) and step.text in self.typed):
+            return await level.perform(step, handler)
+        graph, inputs = self.app.state.graph, list[events.Node]()
+
+        def note(event: events.AnyEvent) -> None:
+            if isinstance(event, events.Interaction) and (node := graph.nodes.get(event.node or -1)):
+                inputs.append(node)
+
+        with self.app.subscribe(note):
+            passed = await level.perform(step, handler)
+        if inputs and step.text:
+            node = graph.nodes.get(inputs[-1].id, inputs[-1])
+            if step.secret or holds_secret(node):
+                self.trail.name(step.text, variable_for(node))
+        return passed
 
     def journal(self, base: JournalEntry) -> None:
         state = self.app.state
         if self._guard:
             entry = entry_for(
-                base, planned=self.planned, results=self.results, guard=self._guard, state=state
+                base,
+                planned=self._planned,
+                results=self.results,
+                guard=self._guard,
+                state=state,
+                variables=self._own_values(),
             )
             Journal(self.project).append(entry)
         elif self._rail:
             secrets = (*state.secrets.texts, *self.trail.names, *self.trail.given.values())
-            Journal(self.project).append(scrubbed(base, Concealer(secrets, self.planned)))
+            Journal(self.project).append(scrubbed(base, Concealer(secrets, self._planned)))
 
 
 @asynccontextmanager
