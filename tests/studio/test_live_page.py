@@ -76,3 +76,21 @@ def test_what_was_done_becomes_a_flow_that_passes_and_holds_no_secret(live, shop
     live.type(".flow-variable input", "correct-horse")
     live.press("Enter")
     live.text(".flow-detail .badge", "Passed")
+
+
+def test_beginning_to_look_does_not_make_the_device_busy(page):
+    page.text("h1")
+    outcomes = page.js("""(async () => {
+        const { call } = await import('/web/lib/api.js');
+        const outcomes = [];
+        for (const delay of [0, 1, 3, 8]) {
+            const looking = new AbortController();
+            call('mirror', {}, { signal: looking.signal }).catch(() => {});
+            await new Promise((done) => setTimeout(done, delay));
+            const acting = call('app act', { steps: ['hideKeyboard'], byHand: true });
+            outcomes.push(await acting.then((acted) => acted.status, (error) => error.code));
+            looking.abort();
+        }
+        return outcomes;
+    })()""")
+    assert outcomes == ["pass"] * 4

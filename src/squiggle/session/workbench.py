@@ -1,6 +1,7 @@
 """One project's socket, devices and apps, kept for as long as a relay or a command lives."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
@@ -24,6 +25,8 @@ class Workbench:
         # By lease key.
         self._apps: dict[str, tuple[DeviceRequest, LiveApp]] = {}
         self._held: set[str] = set()
+        # Taken while an observer holds the device to see that the app runs. A run waits for that.
+        self._checks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._users = 0
 
     @property
@@ -48,6 +51,15 @@ class Workbench:
     ) -> AsyncIterator[LiveApp]:
         """The app, for this caller alone. Without `start`, it may not be running yet."""
         key = lease_key(project, request)
+        async with self._checks[key]:
+            pass
+        async with self._leased(key, request, report, start=start) as app:
+            yield app
+
+    @asynccontextmanager
+    async def _leased(
+        self, key: str, request: DeviceRequest, report: Report, *, start: bool
+    ) -> AsyncIterator[LiveApp]:
         with lease(key):
             self._held.add(key)
             self._users += 1
@@ -77,12 +89,13 @@ class Workbench:
         key = lease_key(project, request)
         self._users += 1
         try:
-            if key in self._held and key in self._apps:
-                app = self._apps[key][1]
-            else:
-                async with self.hold(project, request, report, start=False) as app:
-                    if not (keep_dialog and has_dialog(app.device)):
-                        await app.ensure_running(report)
+            async with self._checks[key]:
+                if key in self._held and key in self._apps:
+                    app = self._apps[key][1]
+                else:
+                    async with self._leased(key, request, report, start=False) as app:
+                        if not (keep_dialog and has_dialog(app.device)):
+                            await app.ensure_running(report)
             yield app
         finally:
             self._users -= 1
