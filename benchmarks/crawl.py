@@ -1,6 +1,6 @@
 """How soon `crawl` covers the example's routes and finds a planted crash, seed by seed.
 
-python -m benchmarks.crawl [--seeds 10] [--steps 160] [--duration 60s]
+python -m benchmarks.crawl [--seeds 10] [--steps 200] [--duration 60s]
 """
 
 import argparse
@@ -40,7 +40,7 @@ def show(values: list) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--steps", default="160")
+    parser.add_argument("--steps", default="200")
     parser.add_argument("--duration", default="60s")
     given, rows = parser.parse_args(), []
     with shop_copy(traps=False, up=False) as app:

@@ -74,14 +74,12 @@ def _row(terminal: Terminal, screen: CrawledScreen) -> list[str | Span]:
 
 def _show_gaps(terminal: Terminal, result: CrawlResult) -> None:
     covered = result.coverage
-    denied: list[list[str | Span]] = [
-        *([route, ""] for route in covered.denied_routes),
-        *(
-            [f"{control.description} on {screen.route}", Span(control.detail or "", "dim")]
-            for screen in result.screens
-            for control in screen.controls
-            if control.unused == "denied"
-        ),
+    denied: list[tuple[str, str | Span]] = [(route, "") for route in covered.denied_routes]
+    denied += [
+        (f"{control.description} on {screen.route}", Span(control.detail or "", "dim"))
+        for screen in result.screens
+        for control in screen.controls
+        if control.unused == "denied"
     ]
     if denied:
         terminal.heading("Denied")
