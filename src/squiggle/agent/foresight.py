@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from squiggle.agent.rail import Rail
-from squiggle.engine.survey import parts_of
+from squiggle.flow.walk import parts_of
 from squiggle.model import device_steps, steps
 
 

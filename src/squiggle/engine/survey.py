@@ -1,29 +1,17 @@
-"""What a flow holds, at any depth, and what must be refused before its first step."""
+"""How a flow begins, and what must be refused before its first step."""
 
 from collections.abc import Iterator
-
-from msgspec import Struct
-from msgspec.structs import astuple
 
 from squiggle.devices.base import Device
 from squiggle.engine.delivery import no_real_input
 from squiggle.engine.needs import refuse_unsupported
 from squiggle.engine.registry import CONTROLS, HANDLERS, load_handlers
 from squiggle.engine.settings import RunOptions
+from squiggle.flow.walk import parts_of
 from squiggle.model.errors import SquiggleError
 from squiggle.model.script_steps import Unsupported
-from squiggle.model.steps import AnswerAlert, DroppedFrames, Flow, Launch, Mock, Run, Selector, Step
+from squiggle.model.steps import AnswerAlert, DroppedFrames, Flow, Launch, Mock, Run, Step
 from squiggle.session.dialogs import has_dialog
-
-
-def parts_of(value: object) -> Iterator[Struct]:
-    """Every flow, step and check inside `value`."""
-    if isinstance(value, tuple):
-        for item in value:
-            yield from parts_of(item)
-    elif isinstance(value, Struct) and not isinstance(value, Selector):
-        yield value
-        yield from parts_of(astuple(value))
 
 
 def judges_frames(flow: Flow) -> bool:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from squiggle.model.script_steps import Group, LateChecks, LateStep, Retry, While
-from squiggle.model.steps import Check, Flow, Goal, If, PlatformIs, Repeat, Run, Step
+from squiggle.model.steps import Check, Flow, Goal, If, PlatformIs, Repeat, Run, Selector, Step
 
 
 def flow_steps(flow: Flow, platform: str | None = None) -> Iterator[Step]:
@@ -32,6 +35,16 @@ def all_steps(steps: Iterable[Step], platform: str | None = None) -> Iterator[St
             yield from all_steps(step.saved or (), platform)
         elif isinstance(step, Repeat | Retry | Group):
             yield from all_steps(step.steps, platform)
+
+
+def parts_of(value: object) -> Iterator[Struct]:
+    """Every flow, step and check inside `value`."""
+    if isinstance(value, tuple):
+        for item in value:
+            yield from parts_of(item)
+    elif isinstance(value, Struct) and not isinstance(value, Selector):
+        yield value
+        yield from parts_of(astuple(value))
 
 
 def _known(condition: tuple[Check, ...], platform: str | None) -> bool | None:

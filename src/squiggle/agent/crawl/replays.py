@@ -12,8 +12,8 @@ from squiggle.agent.crawl.explorer import Finding
 from squiggle.agent.crawl.routes import NO_ROUTE
 from squiggle.agent.crawl.shortening import shortest, without_detours
 from squiggle.agent.crawl.views import View
-from squiggle.engine.survey import parts_of
 from squiggle.flow.format import format_flow, format_step
+from squiggle.flow.walk import parts_of
 from squiggle.model import device_steps, steps
 from squiggle.model.crawl import FoundCrash, WrittenFlow
 from squiggle.model.steps import Flow, FlowConfig, Step

@@ -18,10 +18,10 @@ from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.healing import patches
 from squiggle.engine.registry import Handler, S
 from squiggle.engine.settings import RunOptions
-from squiggle.engine.survey import parts_of
 from squiggle.flow.format import format_selector
 from squiggle.flow.nodes import read_text
 from squiggle.flow.repair import Edit, Unrepairable
+from squiggle.flow.walk import parts_of
 from squiggle.match.fingerprints import Controls, anchor_of
 from squiggle.match.healing import Cure, count_literals, find_cure, literals_of
 from squiggle.match.sight import Sight
