@@ -8,6 +8,7 @@ import pytest
 from squiggle.agent.benchmark.history import BenchmarkHistory, skill_digest
 from squiggle.agent.benchmark.version import SUITE_VERSION
 from squiggle.agent.journal import Journal
+from squiggle.agent.patterns import project_patterns
 from squiggle.agent.skills import promoted_skills
 from squiggle.model.agent import Escalation, LearnedHandler
 from squiggle.model.benchmark import BenchmarkRun, SkillOnTrial
@@ -84,6 +85,18 @@ def test_patterns_are_filtered_in_both_directions(app):
     stored = json.loads((app.root / ".squiggle" / "patterns.json").read_text())
     assert stored == {"version": 1, "handlers": [kept]}
     assert app.json("agent", "patterns", "import", "in.json")["handlers"] == []
+
+
+@pytest.mark.parametrize(("start", "newline", "comma"), [("", "\n", ""), ("\ufeff", "\r\n", ",")])
+def test_an_import_keeps_the_users_comments(app, start, newline, comma):
+    ours = f'{{"version": 1, "handlers": [\n  {{"when": "A", "do": ["back"]}}{comma} // the ad\n]}}\n'
+    path = app.root / ".squiggle" / "patterns.json"
+    path.write_bytes((start + ours.replace("\n", newline)).encode())
+    offered = [{"when": text, "do": ["back"]} for text in ("Bé", "C")]
+    (app.root / "in.json").write_text(json.dumps({"version": 1, "handlers": offered}))
+    app.json("agent", "patterns", "import", "in.json")
+    assert f'["back"]}}, // the ad{newline}'.encode() in path.read_bytes()
+    assert project_patterns(app.root)[1:] == offered
 
 
 def test_only_a_win_of_one_agent_on_this_suite_with_this_text_promotes(app):

@@ -157,6 +157,17 @@ def json_at(source: bytes, keys: tuple[str, ...]) -> Node | None:
     return found
 
 
+def append_json(source: bytes, keys: tuple[str, ...], value: object) -> bytes | None:
+    """Add the last item of an array in a JSON or JSONC file. None if no array is found there."""
+    body = source.removeprefix(BOM)
+    array = json_at(body, keys)
+    if array is None or array.type != "array":
+        return None
+    wrapped, text = b"(" + body, json.dumps(value, ensure_ascii=False)
+    splices = insert_item(wrapped, array, text, len(items(array)))
+    return source.removesuffix(body) + splice(wrapped, splices)[1:]
+
+
 def remove_json(source: bytes, keys: tuple[str, ...]) -> bytes:
     """Undo `set_json` for a key that was not there before."""
     body = source.removeprefix(BOM)

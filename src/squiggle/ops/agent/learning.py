@@ -27,7 +27,7 @@ from squiggle.ops.catalogue.learning import (
 )
 from squiggle.ops.context import Context
 from squiggle.project.app import Project
-from squiggle.project.files import write_atomically
+from squiggle.project.files import read_if_present, write_atomically
 
 # These hold one of a few fixed words, which a short secret may happen to equal.
 _FIXED_WORDS = ("outcome", "status", "kind", "source", "at")
@@ -98,8 +98,19 @@ def import_patterns(context: Context, given: ImportPatterns) -> Patterns:
     known = patterns.project_patterns(root)
     merged, _ = patterns.filtered([*known, *offered])
     if new := merged[len(known) :]:
-        write_atomically(root / patterns.PATTERNS_FILE, patterns.bundle_bytes(merged))
+        path = root / patterns.PATTERNS_FILE
+        anew = patterns.bundle_bytes(merged)
+        write_atomically(path, _appended(read_if_present(path), new) or anew)
     return _report(patterns.PATTERNS_FILE, new, left_out)
+
+
+def _appended(source: bytes | None, handlers: list[patterns.Plain]) -> bytes | None:
+    """So that the user's comments and layout stay."""
+    from squiggle.project.syntax import append_json
+
+    for handler in handlers:
+        source = source and append_json(source, ("handlers",), handler)
+    return source
 
 
 def _report(file: str, handlers: list[patterns.Plain], left_out: list[str]) -> Patterns:
