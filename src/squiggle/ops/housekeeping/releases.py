@@ -60,13 +60,14 @@ def offer_of_repository(url: str, env: Mapping[str, str]) -> Offer:
 
 
 def offer_of_index(url: str) -> Offer:
+    from http.client import HTTPException
     from urllib.request import urlopen
 
     page = _IndexPage()
     try:
         with urlopen(f"{url.rstrip('/')}/{DISTRIBUTION}/", timeout=_SECONDS) as response:
             page.feed(response.read().decode(errors="replace"))
-    except OSError as error:
+    except (OSError, HTTPException) as error:
         raise _unreachable(url, str(getattr(error, "reason", error))) from error
     return Offer([Release(str(version), version) for version in sorted(page.versions)], {})
 
