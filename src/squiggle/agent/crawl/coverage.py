@@ -34,8 +34,9 @@ def screens_of(explorer: Explorer, scrub: Callable[[str], str]) -> list[CrawledS
     return list(screens.values())
 
 
-def coverage_of(screens: list[CrawledScreen], known: set[str], rail: Rail) -> Coverage:
-    reached = {screen.route for screen in screens} - {NO_ROUTE}
+def coverage_of(screens: list[CrawledScreen], known: set[str], acted_on: set[str], rail: Rail) -> Coverage:
+    """A route that only the start flow used, such as the sign-in, was reached too."""
+    reached = ({screen.route for screen in screens} | acted_on) - {NO_ROUTE}
     missed = sorted(known - reached)
     controls = [control for screen in screens for control in screen.controls]
     return Coverage(

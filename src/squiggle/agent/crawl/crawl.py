@@ -87,7 +87,7 @@ class Crawl:
         explorer = Explorer(driver, values, self.seed, self.bounds, self.report)
         stopped = await explorer.explore()
         explored, began = explorer.now, time.monotonic()
-        screens = screens_of(explorer, secrets.scrub)
+        screens, acted_on = screens_of(explorer, secrets.scrub), set(driver.acted_on)
         seconds = max(self.bounds.seconds, _SHORTENING_SECONDS)
         crashes = await replays.crash_flows(list(explorer.findings.values()), seconds)
         flow_seed = await replays.flow_seed(explorer.atlas, _SHORTENING_SECONDS)
@@ -102,7 +102,7 @@ class Crawl:
             replays=replays.count,
             replay_ms=round((time.monotonic() - began) * 1000, 1),
             path_digest=explorer.path.hexdigest()[:12],
-            coverage=coverage_of(screens, driver.routes.known, self.rail),
+            coverage=coverage_of(screens, driver.routes.known, acted_on, self.rail),
             screens=screens,
             crashes=crashes,
             flow_seed=flow_seed,

@@ -57,6 +57,8 @@ class Driver:
         self.notes: dict[str, None] = {}
         # How often the app has changed a store or sent data.
         self.writes = 0
+        # Where a touch or a key reached the app, the start flow's included.
+        self.acted_on: set[str] = set()
         self._level = replace(level.with_config_of(opening), optional=True, excuse="crawling")
         self._opening = opening
         self._thrown: events.Crash | None = None
@@ -67,6 +69,8 @@ class Driver:
             self._thrown = self._thrown or event
         elif isinstance(event, events.StoreChange):
             self.writes += not event.initial
+        elif isinstance(event, events.Interaction) and event.kind in ("tap", "type"):
+            self.acted_on.add(self.routes.name(self.app.state.route))
         elif isinstance(event, events.Request):
             self.writes += event.method != "GET"
 
