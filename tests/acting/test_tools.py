@@ -148,8 +148,9 @@ def test_a_secret_stays_out_of_every_answer(agent):
 
 
 def test_credentials_in_links_and_mocks_are_kept_as_variables(shop):
-    steps = ("mock: { url: /a, headers: { X-Api-Key: k-12345 } }", "launch", "open: /sign-in?token=t-67890")
-    trail = shop.json("app", "act", *steps)["trail"]
+    mock = """mock: { url: /a, headers: { X-Api-Key: k-12345 }, body: '{"accessToken": "a-24680"}' }"""
+    trail = shop.json("app", "act", mock, "launch", "open: /sign-in?token=t-67890")["trail"]
+    assert "${ACCESSTOKEN" in trail[0] and "a-24680" not in trail[0]
     assert "${X_API_KEY}" in trail[0] and trail[2] == 'open: "/sign-in?token=${TOKEN}"'
 
 

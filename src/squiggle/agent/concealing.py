@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from squiggle.engine.titles import without_credentials
 from squiggle.flow.emit import inline
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar
-from squiggle.flow.scope import looks_secret
+from squiggle.flow.scope import looks_secret, secrets_in_json
 from squiggle.flow.templates import escape
 from squiggle.flow.vocabulary.steps import SHAPES, STEP
 from squiggle.flow.walk import all_steps
@@ -69,7 +69,7 @@ class Concealer:
         if node.plain and (key == "secret" or text in SHAPES):
             return node
         hidden = self.scrub(text) != text or SHOWN in text or REDACTED in without_credentials(text)
-        if hidden or (text and looks_secret(key)) or _has_secret_key(text):
+        if hidden or (text and looks_secret(key)) or secrets_in_json(text):
             return Scalar(f"${{{self._name(text, key if looks_secret(key) else '')}}}")
         return node
 
@@ -85,8 +85,3 @@ class Concealer:
 def _input_name(step: steps.Type) -> str:
     into = step.into
     return (into and (into.id or into.label or into.placeholder or into.text)) or ""
-
-
-def _has_secret_key(text: str) -> bool:
-    """As in the JSON body of a mock."""
-    return any(map(looks_secret, re.findall(r'"([\w-]{1,60})"\s*:', text)))

@@ -27,6 +27,12 @@ _SECRET_PART = re.compile(
 _SECRET_WORDS = {"pass", "pwd", "pw", "pin", "otp", "totp", "cvv", "cvc", "jwt", "cookie", "mnemonic"}
 
 
+def secrets_in_json(text: str) -> list[tuple[str, str]]:
+    """Secret-looking keys and their values, in JSON that is one text, as a mock's body may be."""
+    members = re.findall(r'"([\w-]{1,60})"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|(\d*))', text)
+    return [(key, quoted or number) for key, quoted, number in members if looks_secret(key)]
+
+
 @lru_cache(maxsize=1024)
 def looks_secret(name: str) -> bool:
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from squiggle.flow.nodes import Items, Node, parse_documents
 from squiggle.flow.problems import FileError
 from squiggle.flow.rewrite import filled, parts_in, texts_in
-from squiggle.flow.scope import looks_secret
+from squiggle.flow.scope import looks_secret, secrets_in_json
 from squiggle.flow.templates import Variable
 from squiggle.flow.walk import all_steps
 from squiggle.model.errors import SquiggleError
@@ -87,8 +87,9 @@ def _passing_values(node: Node, turn: Turn, lasting: Mapping[str, str]) -> dict[
 def _name_secrets(node: Node, step: Step, trail: Trail) -> None:
     for key, scalar in texts_in(node):
         # As in a mock's Authorization header. `secret: true` is a flag.
-        if looks_secret(key) and scalar.text.lower() not in _FLAGS and "${" not in scalar.text:
-            trail.name(scalar.text, _as_name(key))
+        for name, value in [(key, scalar.text), *secrets_in_json(scalar.text)]:
+            if looks_secret(name) and value.lower() not in _FLAGS and "${" not in value:
+                trail.name(value, _as_name(name))
     for each in all_steps([step]):
         for name, value in _PARAMETER.findall(each.url) if isinstance(each, Open) else ():
             if looks_secret(name) and "${" not in value:
