@@ -1,9 +1,6 @@
 """`.squiggle/agent.jsonc`. It is a file of its own, so that no profile or flag reaches it."""
 
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from squiggle.model.agent_config import AgentConfig
 from squiggle.model.durations import parse_duration
@@ -29,14 +26,3 @@ def load_agent_config(root: Path) -> AgentConfig:
     except SquiggleError as error:
         raise SquiggleError(f"{path}: budget.time: {error.message}", error.remedy, code="E_CONFIG") from None
     return config
-
-
-def agent_config_schema() -> dict[str, Any]:
-    schema = msgspec.json.schema(AgentConfig)
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **schema["$defs"].pop("AgentConfig"),
-        "allowComments": True,
-        "allowTrailingCommas": True,
-        "$defs": schema["$defs"],
-    }

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from squiggle.agent.config import agent_config_schema
 from squiggle.agent.program import intent_schema
 from squiggle.flow.schema import flow_schema
+from squiggle.model.agent_config import AgentConfig
 from squiggle.ops.catalogue.reference import PrintSchema
 from squiggle.ops.context import Context
 from squiggle.project.config import config_schema
@@ -13,7 +13,7 @@ _SCHEMAS = {
     "flow": flow_schema,
     "intent": intent_schema,
     "config": config_schema,
-    "agent": agent_config_schema,
+    "agent": lambda: config_schema(AgentConfig),
 }
 
 

@@ -122,11 +122,11 @@ def convert_settings(written: Any, shape: Any, path: Path) -> Any:
     return _convert(written, shape, path, "")
 
 
-def config_schema() -> dict[str, Any]:
-    schema = msgspec.json.schema(Config)
+def config_schema(shape: type = Config) -> dict[str, Any]:
+    schema = msgspec.json.schema(shape)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **schema["$defs"].pop("Config"),
+        **schema["$defs"].pop(shape.__name__),
         "allowComments": True,
         "allowTrailingCommas": True,
         "$defs": schema["$defs"],
