@@ -7,10 +7,8 @@ from pathlib import Path
 from squiggle.agent.foresight import objections
 from squiggle.agent.rail import Rail
 from squiggle.agent.reading import ConfinedLoader
-from squiggle.flow.document import read_flow
 from squiggle.flow.emit import inline
 from squiggle.flow.find import flow_files
-from squiggle.flow.load import flow_document
 from squiggle.flow.nodes import Node, Pairs, Scalar, from_data
 from squiggle.flow.problems import FileError
 from squiggle.flow.scope import UNKNOWN, looks_secret
@@ -30,12 +28,11 @@ def read_library(rail: Rail) -> Iterator[tuple[Verb, tuple[str, ...]]]:
         verb = Verb(name=name, file=str(path).removeprefix(f"{rail.root}/"), call=_call(name, []))
         try:
             flow, required = _load(loader, path)
-            header = flow_document(read_flow(path), str(path)).root
         except FileError as error:
             verb.obstacle = f"it cannot be read: {error.problem}"
             yield verb, ()
             continue
-        secrets = Secrets()
+        header, secrets = loader.documents[path].root, Secrets()
         secrets.add(flow.secrets)
         # With no app, any text that is typed could be for a secure input.
         typed = {step.text for step in flow_steps(flow) if isinstance(step, Type) and _may_be_secure(step)}

@@ -7,7 +7,6 @@ from squiggle.agent.journal import Journal
 from squiggle.agent.skills import SkillShelf, draft
 from squiggle.model.agent import EscalationClass, JournalEntry
 from squiggle.model.errors import SquiggleError
-from squiggle.ops.agent.learning import entries_to_share
 from squiggle.ops.catalogue.learning import (
     ListSkills,
     PromoteSkill,
@@ -40,6 +39,9 @@ def list_skills(context: Context, given: ListSkills) -> Skills:
 
 
 def propose(context: Context, given: ProposeSkill) -> SkillChange:
+    # It brings the flow language, which the other commands do without.
+    from squiggle.ops.agent.learning import entries_to_share
+
     project = context.project(given)
     shelf, entries = SkillShelf(project), entries_to_share(project, context.env)
     recurring = _recurring(entries, given.at_least)
