@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SHOP := examples/shop
 HOST := tests/native/host
-BENCHMARKS := flows legibility agent startup commits native suite healing mcp maestro recordings perf heaps studio viewer crawl agent_suite noise bisect
+BENCHMARKS := flows legibility agent startup commands commits native suite healing mcp maestro recordings perf heaps studio viewer crawl agent_suite noise bisect
 
 .PHONY: demo test lint test-slow test-manual test-outside fuzz bench generate app browser tools
 
