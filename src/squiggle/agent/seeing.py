@@ -12,8 +12,8 @@ async def look(app: LiveApp) -> Screen:
     if (text := dialog_text(app.device)) is not None:
         route = app.state.route
         item = ScreenItem(depth=0, kind="alert", text=text, states=["waits for answerAlert: OK or Cancel"])
-        seen = Screen(route=route and route.name, path=route and route.path, items=[item], out_of_view=0)
-        return scrubbed(seen, app)
+        name, path = (route.name, route.path) if route else (None, None)
+        return scrubbed(Screen(route=name, path=path, items=[item], out_of_view=0), app)
     if not app.state.connected:
         return Screen(route=None, path=None, items=[], out_of_view=0)
     return scrubbed(await app.look(outline), app)

@@ -1,5 +1,6 @@
 """The schemas of the files that users write."""
 
+from collections.abc import Callable
 from typing import Any
 
 from squiggle.agent.program import intent_schema
@@ -9,7 +10,7 @@ from squiggle.ops.catalogue.reference import PrintSchema
 from squiggle.ops.context import Context
 from squiggle.project.config import config_schema
 
-_SCHEMAS = {
+_SCHEMAS: dict[str, Callable[[], dict[str, Any]]] = {
     "flow": flow_schema,
     "intent": intent_schema,
     "config": config_schema,
