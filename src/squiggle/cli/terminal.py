@@ -7,7 +7,7 @@ from typing import Literal, TextIO
 
 from squiggle.cli.abilities import Abilities
 from squiggle.cli.progress import ProgressLine
-from squiggle.cli.text import Span, Style, Text, shorten, spans, width_of
+from squiggle.cli.text import Span, Style, Text, harmless, shorten, spans, width_of
 
 Mark = Literal[
     "pass",
@@ -60,16 +60,18 @@ class Terminal:
         self._beside_payload = beside_payload
 
     def line(self, *parts: Text) -> None:
+        self._write(self._painted(*parts))
+
+    def _painted(self, *parts: Text) -> str:
         painted = (
             f"\x1b[{_SGR[style]}m{text}\x1b[0m" if self.abilities.color and text and style in _SGR else text
             for text, style in spans(parts)
         )
-        self._write("".join(painted).rstrip(" ") + "\n")
+        return "".join(painted).rstrip(" ") + "\n"
 
     def block(self, text: str, style: Style = "plain", *, prefix: Text = "") -> None:
         """Text whose own line breaks are kept, such as a code frame."""
-        for row in text.replace("\r\n", "\n").rstrip("\n").split("\n"):
-            self.line(prefix, Span(row, style))
+        self._write("".join(self._painted(prefix, Span(row, style)) for row in _rows(text)))
 
     def paragraph(self, text: str, *, indent: int = 0) -> None:
         for row in textwrap.wrap(
@@ -80,7 +82,8 @@ class Terminal:
     def document(self, text: str) -> None:
         """The result itself, such as a schema. It is not repeated beside --json."""
         if not self._beside_payload:
-            self.block(text)
+            # It may have thousands of lines, and none is styled.
+            self._write("".join(f"{harmless(row).rstrip(' ')}\n" for row in _rows(text)))
 
     def heading(self, title: str) -> None:
         self.line()
@@ -181,3 +184,7 @@ class Terminal:
         self._progress.clear()
         self._stream.write(text)
         self._stream.flush()
+
+
+def _rows(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").rstrip("\n").split("\n")
