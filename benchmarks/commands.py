@@ -33,6 +33,8 @@ from support.commits import commit, git
 from support.running import App, shop_copy
 
 TARGET_MS = 200
+# A command that takes longer than this gets fewer rounds, or the large project would take minutes.
+ENOUGH_SECONDS = 0.4
 
 
 class Case(NamedTuple):
@@ -203,7 +205,10 @@ def bare(app: App) -> tuple[float, float]:
 
 def time_case(app: App, case: Case, rounds: int) -> float:
     """Prints its row, and returns its milliseconds on the clock."""
-    units, samples = zip(*((bare(app), sample(app, case)) for _ in range(rounds)), strict=True)
+    units, samples = [], []
+    while len(samples) < rounds and sum(wall for wall, _ in samples) < ENOUGH_SECONDS * rounds:
+        units.append(bare(app))
+        samples.append(sample(app, case))
     (wall, cpu), (bare_wall, bare_cpu) = medians(samples), medians(units)
     print(
         f"{wall:7.0f} {wall / bare_wall:6.1f}x {cpu:7.0f} {cpu / bare_cpu:6.1f}x  {case.line[:70]}",
