@@ -41,7 +41,7 @@ INTERRUPTED_AT = {
     r"squiggle studio": r"Studio is at http://127.0.0.1",
     r"squiggle watch": r"(?is)passed.*Waiting for a save",
     r"squiggle bakeoff": r"✓.*flash-list",  # tests/regress runs this and the next to their end.
-    r"squiggle bisect": r"\bgood\b",
+    r"squiggle bisect": r"Change \d: (good|bad), \d+ ms",
     r"--reference": r"✓.*counter-example",  # tests/benchmark does likewise.
 }
 
@@ -66,7 +66,7 @@ def attend(reader, line, shell):
     if sign := look_up(INTERRUPTED_AT, line):
         shell.shows(sign)
     elif "agent watch" in line:
-        shell.shows("settle", meanwhile=lambda: reader.sh("squiggle app act settle"))
+        shell.shows("unverified", meanwhile=lambda: reader.sh("squiggle app act settle"))
     elif "capture " in line:
         shell.shows("Use the app")
         tap(reader.iphone, role="button", label="Sign in")
@@ -108,6 +108,7 @@ def reader():
     "line",
     # `down` is last, so that one relay serves them all.
     sorted((line for line in command_lines() if not look_up(NOT_RUN, line)), key=lambda line: "down" in line),
+    ids=str,
 )
 def test_a_line_works(reader, line):
     code, output = typed(reader, line)
