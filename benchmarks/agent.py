@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.file import Journal
 from squiggle.model.agent import JournalStep
 from squiggle.project.app import load_project
 

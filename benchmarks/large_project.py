@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from benchmarks.legibility import write_app
 from benchmarks.perf import DAYS, copy_run
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.file import Journal
 from squiggle.project.app import Project, load_project
 from squiggle.store.history import KEPT, History
 from squiggle.store.library import Recordings

@@ -16,7 +16,8 @@ from pathlib import Path
 import msgspec
 
 from squiggle.model.speed import BenchResult, Sample
-from squiggle.regress import bakeoff, columns
+from squiggle.regress.revisions import bakeoff
+from squiggle.regress.timing import columns
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from squiggle.agent.concealing import Concealer
-from squiggle.agent.corpus import steps_up_to
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.concealing import Concealer
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.learning.corpus import steps_up_to
 from squiggle.flow.nodes import parse_documents
 from squiggle.flow.read import Reader
 from squiggle.model.errors import SquiggleError
@@ -21,7 +21,7 @@ from support.agents import bare_app, entry
 
 WRITER = """
 from pathlib import Path
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.file import Journal
 from squiggle.model.agent import JournalEntry
 from squiggle.project.app import load_project
 journal = Journal(load_project(Path.cwd()))

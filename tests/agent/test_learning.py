@@ -7,9 +7,9 @@ import pytest
 
 from squiggle.agent.benchmark.history import BenchmarkHistory, skill_digest
 from squiggle.agent.benchmark.version import SUITE_VERSION
-from squiggle.agent.journal import Journal
-from squiggle.agent.patterns import project_patterns
-from squiggle.agent.skills import promoted_skills
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.learning.patterns import project_patterns
+from squiggle.agent.learning.skills import promoted_skills
 from squiggle.model.agent import Escalation, LearnedHandler
 from squiggle.model.benchmark import BenchmarkRun, SkillOnTrial
 from squiggle.project.app import load_project

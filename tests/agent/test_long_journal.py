@@ -7,7 +7,7 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.file import Journal
 from squiggle.project.app import load_project
 from support.agents import bare_app, entry
 

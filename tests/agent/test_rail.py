@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from squiggle.agent.guard import RailGuard
-from squiggle.agent.rail import DEFAULT_WORDS, Rail
+from squiggle.agent.rail.guard import RailGuard
+from squiggle.agent.rail.rules import DEFAULT_WORDS, Rail
 from squiggle.engine.attempt import StepFailed
 from squiggle.folds.graph import Graph
 from squiggle.host.run import run_operation

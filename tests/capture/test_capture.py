@@ -9,10 +9,10 @@ from squiggle.match.sight import Sight
 from squiggle.model import wire
 from squiggle.model.results import Notice
 from squiggle.model.steps import Selector
-from squiggle.ops.capture import capture_as_given
 from squiggle.ops.catalogue.capture import CaptureFlow
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
+from squiggle.ops.recordings.capture import capture_as_given
 from squiggle.project.app import load_project
 from squiggle.session.workbench import Workbench
 from support.running import shop_copy

@@ -4,8 +4,8 @@ import pytest
 
 from squiggle.model import events
 from squiggle.project.config import Budget
-from squiggle.regress.card import screen_cards
-from squiggle.regress.visit_costs import Cost, visit_costs
+from squiggle.regress.gates.card import screen_cards
+from squiggle.regress.gates.visit_costs import Cost, visit_costs
 from squiggle.store.recordings import Recording
 
 

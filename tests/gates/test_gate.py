@@ -2,9 +2,9 @@ import pytest
 
 from squiggle.model.card import METRICS, Card, FlowCard, Measure, ScreenCard
 from squiggle.model.legibility import Scores, ScreenScore
-from squiggle.regress.card import screen_cards
-from squiggle.regress.gate import BUNDLE_FOLDER, compare_bundles, compare_cards
-from squiggle.regress.visit_costs import Cost
+from squiggle.regress.gates.card import screen_cards
+from squiggle.regress.gates.gate import BUNDLE_FOLDER, compare_bundles, compare_cards
+from squiggle.regress.gates.visit_costs import Cost
 from squiggle.store.cards import Cards
 from support.commits import git
 from support.running import App

@@ -9,8 +9,8 @@ from squiggle.flow.load import Loader, load_flow
 from squiggle.flow.workspace import read_entry
 from squiggle.ops.catalogue.flow_files import ImportMaestro, Lint
 from squiggle.ops.context import Context
-from squiggle.ops.import_maestro import import_maestro
-from squiggle.ops.lint import lint
+from squiggle.ops.flow_files.import_maestro import import_maestro
+from squiggle.ops.flow_files.lint import lint
 from support.flow_files import maestro, meaning, write
 
 SAMPLES = Path(os.environ.get("SQUIGGLE_SAMPLES", "none")) / "maestro-flows"

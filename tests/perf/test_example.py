@@ -13,7 +13,7 @@ from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.ops.flow import run_flow
 from squiggle.ops.perf.top import top
-from squiggle.ops.record import record
+from squiggle.ops.recordings.record import record
 from squiggle.project.app import load_project
 from squiggle.session.workbench import Workbench
 from support.running import shop_copy

@@ -3,8 +3,9 @@
 from squiggle.model import events
 from squiggle.model.results import RunResult
 from squiggle.model.speed import Benchmark, Sample
-from squiggle.regress import bakeoff, ledger
-from squiggle.regress.sampling import Tally
+from squiggle.regress.revisions import bakeoff
+from squiggle.regress.timing import ledger
+from squiggle.regress.timing.sampling import Tally
 
 
 def sample(ms, status="pass", **numbers):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from squiggle.regress import noise
+from squiggle.regress.timing import noise
 
 runs = st.lists(st.integers(0, 50), min_size=2, max_size=14)
 MARKED = ("higher", "lower")

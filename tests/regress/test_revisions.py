@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 import pytest
 
 from squiggle.project.app import load_project
-from squiggle.regress import bakeoff, hunks
 from squiggle.regress.checkout import checkout_of
-from squiggle.regress.native_changes import first_native
-from squiggle.regress.repository import Changed, Repository
-from squiggle.regress.worktree import Layout, Worktree, scratch_folder
+from squiggle.regress.revisions import bakeoff, hunks
+from squiggle.regress.revisions.native_changes import first_native
+from squiggle.regress.revisions.repository import Changed, Repository
+from squiggle.regress.revisions.worktree import Layout, Worktree, scratch_folder
 from support.commits import commit, git, state_of
 from support.running import App
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from squiggle.model.speed import Sample
-from squiggle.regress.search import judge, search
+from squiggle.regress.revisions.search import judge, search
 
 
 def searched(verdicts, second_opinions=()):

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from squiggle.agent.config import AGENT_CONFIG
 from squiggle.agent.crawl.crawl import Crawl
 from squiggle.agent.crawl.explorer import Bounds
-from squiggle.agent.rail import Rail
+from squiggle.agent.rail.config import AGENT_CONFIG
+from squiggle.agent.rail.rules import Rail
 from squiggle.flow.find import find_flow
 from squiggle.flow.load import load_flow
 from squiggle.model.crawl import CrawlResult

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from squiggle.model.errors import SquiggleError
 from squiggle.project.app import Project
 from squiggle.project.git import would_commit
-from squiggle.regress.repository import Repository
+from squiggle.regress.revisions.repository import Repository
 
 _CODE_OR_FLOW = (b".js", b".jsx", b".ts", b".tsx", b".yaml", b".yml")
 

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from squiggle.agent.config import AGENT_CONFIG
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.rail.config import AGENT_CONFIG
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.project.app import LOCAL_DIR, PROJECT_DIR, load_project
 from squiggle.project.config import CONFIG_FILE

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from squiggle.agent.crawl.explorer import Explorer
 from squiggle.agent.crawl.routes import NO_ROUTE
 from squiggle.agent.crawl.views import Control
-from squiggle.agent.rail import Rail
+from squiggle.agent.rail.rules import Rail
 from squiggle.model.crawl import Coverage, CrawledControl, CrawledScreen, Exit, Unused
 
 

@@ -14,8 +14,8 @@ from squiggle.agent.crawl.explorer import Bounds, Explorer
 from squiggle.agent.crawl.forms import Values
 from squiggle.agent.crawl.replays import FlowFiles, Replays, steps_of
 from squiggle.agent.crawl.routes import Routes
-from squiggle.agent.guard import RailGuard
-from squiggle.agent.rail import Rail
+from squiggle.agent.rail.guard import RailGuard
+from squiggle.agent.rail.rules import Rail
 from squiggle.engine.handlers.driven import Driven
 from squiggle.engine.run import run_flow
 from squiggle.engine.runner import Level

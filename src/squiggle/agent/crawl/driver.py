@@ -9,7 +9,7 @@ from typing import Literal
 
 from squiggle.agent.crawl.routes import Routes
 from squiggle.agent.crawl.views import View, read_view
-from squiggle.agent.guard import RailGuard
+from squiggle.agent.rail.guard import RailGuard
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.resting import come_to_rest
 from squiggle.engine.runner import Level

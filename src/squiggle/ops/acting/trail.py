@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from squiggle.agent.rail import Rail
+from squiggle.agent.rail.rules import Rail
 from squiggle.flow.emit import inline
 from squiggle.flow.nodes import Items, Node, Pairs
 from squiggle.flow.rewrite import concealed, texts_in

@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from squiggle.agent.concealing import Concealer
-from squiggle.agent.config import load_agent_config
-from squiggle.agent.entries import entry_for, scrubbed
-from squiggle.agent.guard import RailGuard
-from squiggle.agent.journal import Journal
-from squiggle.agent.launches import trusted_launches
-from squiggle.agent.rail import Rail
-from squiggle.agent.reading import AgentReader, ConfinedLoader
+from squiggle.agent.journal.concealing import Concealer
+from squiggle.agent.journal.entries import entry_for, scrubbed
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.rail.config import load_agent_config
+from squiggle.agent.rail.guard import RailGuard
+from squiggle.agent.rail.launches import trusted_launches
+from squiggle.agent.rail.reading import AgentReader, ConfinedLoader
+from squiggle.agent.rail.rules import Rail
 from squiggle.engine.registry import Handler
 from squiggle.engine.runner import Level
 from squiggle.engine.settings import RunOptions

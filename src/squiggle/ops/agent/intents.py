@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from squiggle.agent.intents import IntentRun
-from squiggle.agent.journal import Journal
-from squiggle.agent.patterns import as_handler, project_patterns
-from squiggle.agent.program import Program, read_program
-from squiggle.agent.rail import Rail
+from squiggle.agent.intents.program import Program, read_program
+from squiggle.agent.intents.run import IntentRun
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.learning.patterns import as_handler, project_patterns
+from squiggle.agent.rail.rules import Rail
 from squiggle.model.agent import JournalEntry
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Update

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from statistics import median
 
-from squiggle.agent.journal import Journal
+from squiggle.agent.journal.file import Journal
 from squiggle.model.agent import JournalEntry
 from squiggle.model.durations import parse_duration
 from squiggle.model.errors import SquiggleError

@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from squiggle.agent import patterns
-from squiggle.agent.corpus import rewarded
-from squiggle.agent.journal import Journal
-from squiggle.agent.library import read_library
-from squiggle.agent.rail import Rail
+from squiggle.agent.intents.library import read_library
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.learning import patterns
+from squiggle.agent.learning.corpus import rewarded
+from squiggle.agent.rail.rules import Rail
 from squiggle.model.agent import JournalEntry
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Notice

@@ -1,7 +1,7 @@
 """`squiggle agent config`."""
 
-from squiggle.agent.config import AGENT_CONFIG
-from squiggle.agent.rail import DEFAULT_LINKS, Rail
+from squiggle.agent.rail.config import AGENT_CONFIG
+from squiggle.agent.rail.rules import DEFAULT_LINKS, Rail
 from squiggle.model.durations import parse_duration
 from squiggle.ops.catalogue.agent import RailReport, Ruling, ShowRail
 from squiggle.ops.context import Context

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from squiggle.agent.corpus import cases, steps_up_to
-from squiggle.agent.entries import route_of
-from squiggle.agent.intents import screen_of
-from squiggle.agent.program import Program
+from squiggle.agent.intents.program import Program
+from squiggle.agent.intents.run import screen_of
+from squiggle.agent.journal.entries import route_of
+from squiggle.agent.learning.corpus import cases, steps_up_to
 from squiggle.engine.survey import starts_by_launching
 from squiggle.flow.problems import FileError
 from squiggle.model.agent import Escalation, JournalEntry

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from squiggle.agent.journal import Journal
-from squiggle.agent.skills import SkillShelf, draft
+from squiggle.agent.journal.file import Journal
+from squiggle.agent.learning.skills import SkillShelf, draft
 from squiggle.model.agent import EscalationClass, JournalEntry
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue.learning import (

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from squiggle.agent.foresight import objections
-from squiggle.agent.program import JSON_SUFFIXES, read_program
-from squiggle.agent.rail import Rail
+from squiggle.agent.intents.program import JSON_SUFFIXES, read_program
+from squiggle.agent.rail.foresight import objections
+from squiggle.agent.rail.rules import Rail
 from squiggle.flow.find import SUFFIXES
 from squiggle.model.durations import parse_duration
 from squiggle.model.errors import SquiggleError

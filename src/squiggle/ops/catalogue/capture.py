@@ -34,7 +34,7 @@ OPERATIONS = (
         name="capture",
         input=CaptureFlow,
         result=Captured,
-        run="squiggle.ops.capture:capture",
+        run="squiggle.ops.recordings.capture:capture",
         view="capture:show",
         live=True,
     ),

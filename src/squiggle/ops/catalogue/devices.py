@@ -81,7 +81,7 @@ OPERATIONS = (
         name="gate relaunch",
         input=GateRelaunch,
         result=Relaunched,
-        run="squiggle.ops.gate_relaunch:gate_relaunch",
+        run="squiggle.ops.gates.relaunch:gate_relaunch",
         view="devices:show_relaunch",
         live=True,
     ),

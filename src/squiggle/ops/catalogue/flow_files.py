@@ -61,12 +61,14 @@ class Imported(Linted, kw_only=True):
 
 
 OPERATIONS = (
-    Operation(name="lint", input=Lint, result=Linted, run="squiggle.ops.lint:lint", view="lint:show"),
+    Operation(
+        name="lint", input=Lint, result=Linted, run="squiggle.ops.flow_files.lint:lint", view="lint:show"
+    ),
     Operation(
         name="import maestro",
         input=ImportMaestro,
         result=Imported,
-        run="squiggle.ops.import_maestro:import_maestro",
+        run="squiggle.ops.flow_files.import_maestro:import_maestro",
         view="lint:show_import",
     ),
 )

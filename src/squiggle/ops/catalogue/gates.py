@@ -145,7 +145,7 @@ CARDS = Operation(
     name="cards",
     input=ListCards,
     result=PastCards,
-    run="squiggle.ops.cards:list_cards",
+    run="squiggle.ops.gates.cards:list_cards",
     view="card:show_past",
 )
 
@@ -154,7 +154,7 @@ OPERATIONS = (
         name="legibility",
         input=ScoreLegibility,
         result=Legibility,
-        run="squiggle.ops.legibility:legibility",
+        run="squiggle.ops.gates.legibility:legibility",
         view="legibility:show",
         live=True,
         only_looks=True,
@@ -163,7 +163,7 @@ OPERATIONS = (
         name="card",
         input=RunCard,
         result=CardResult,
-        run="squiggle.ops.card:card",
+        run="squiggle.ops.gates.card:card",
         view="card:show",
         live=True,
     ),
@@ -172,7 +172,7 @@ OPERATIONS = (
         name="gate app",
         input=GateApp,
         result=Gate,
-        run="squiggle.ops.gate_app:gate_app",
+        run="squiggle.ops.gates.app:gate_app",
         view="gate_app:show",
     ),
 )

@@ -160,7 +160,7 @@ OPERATIONS = (
         name="record",
         input=RecordApp,
         result=Recorded,
-        run="squiggle.ops.record:record",
+        run="squiggle.ops.recordings.record:record",
         view="record:show",
         live=True,
     ),
@@ -168,12 +168,18 @@ OPERATIONS = (
         name="consumer",
         input=Consume,
         result=Consumed,
-        run="squiggle.ops.record:consume",
+        run="squiggle.ops.recordings.record:consume",
         view="record:show",
         live=True,
     ),
     Operation(
-        name="replay", input=Replay, result=Replayed, run="squiggle.ops.replay:replay", view="replay:show"
+        name="replay",
+        input=Replay,
+        result=Replayed,
+        run="squiggle.ops.recordings.replay:replay",
+        view="replay:show",
     ),
-    Operation(name="diff", input=Compare, result=Compared, run="squiggle.ops.diff:diff", view="diff:show"),
+    Operation(
+        name="diff", input=Compare, result=Compared, run="squiggle.ops.recordings.diff:diff", view="diff:show"
+    ),
 )

@@ -45,14 +45,14 @@ OPERATIONS = (
         name="explain",
         input=Explain,
         result=Explanations,
-        run="squiggle.ops.explain:explain",
+        run="squiggle.ops.reference.explain:explain",
         view="reference:show_explanations",
     ),
     Operation(
         name="agent schema",
         input=PrintSchema,
         result=dict[str, Any],
-        run="squiggle.ops.schema:schema",
+        run="squiggle.ops.reference.schema:schema",
         view="reference:show_schema",
     ),
 )

@@ -59,10 +59,12 @@ OPERATIONS = (
         name="up",
         input=Up,
         result=Connected,
-        run="squiggle.ops.up:up",
+        run="squiggle.ops.relay.up:up",
         view="relay:show_up",
         live=True,
         starts_relay=True,
     ),
-    Operation(name="down", input=Down, result=Stopped, run="squiggle.ops.down:down", view="relay:show_down"),
+    Operation(
+        name="down", input=Down, result=Stopped, run="squiggle.ops.relay.down:down", view="relay:show_down"
+    ),
 )

@@ -102,7 +102,7 @@ class CommitJudged(Update, tag="bisect.commit", kw_only=True):
 
 
 TREND = Operation(
-    name="trend", input=ShowTrend, result=Trend, run="squiggle.ops.trend:trend", view="bench:show_trend"
+    name="trend", input=ShowTrend, result=Trend, run="squiggle.ops.speed.trend:trend", view="bench:show_trend"
 )
 
 OPERATIONS = (
@@ -111,7 +111,7 @@ OPERATIONS = (
         name="bench",
         input=Bench,
         result=BenchResult,
-        run="squiggle.ops.speed:bench",
+        run="squiggle.ops.speed.timing:bench",
         view="bench:show",
         live=True,
     ),
@@ -119,7 +119,7 @@ OPERATIONS = (
         name="bakeoff",
         input=Bakeoff,
         result=BakeoffResult,
-        run="squiggle.ops.speed:bakeoff",
+        run="squiggle.ops.speed.timing:bakeoff",
         view="revisions:show_bakeoff",
         live=True,
     ),
@@ -127,7 +127,7 @@ OPERATIONS = (
         name="bisect",
         input=Bisect,
         result=BisectResult,
-        run="squiggle.ops.speed:bisect",
+        run="squiggle.ops.speed.timing:bisect",
         view="revisions:show_bisect",
         live=True,
     ),

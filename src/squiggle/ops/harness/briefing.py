@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from squiggle.agent.rail import Rail
-from squiggle.agent.skills import promoted_skills
+from squiggle.agent.learning.skills import promoted_skills
+from squiggle.agent.rail.rules import Rail
 from squiggle.flow.find import flow_files
 from squiggle.ops.catalogue.mcp import Brief, Briefing
 from squiggle.ops.context import Context

@@ -9,7 +9,7 @@ from squiggle.model.perf import Reading, Readings
 from squiggle.ops.catalogue.perf import Top
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
-from squiggle.ops.record import until_stopped
+from squiggle.ops.recordings.record import until_stopped
 from squiggle.session.app import LiveApp
 
 _READINGS_KEPT = 60

@@ -14,7 +14,7 @@ from squiggle.model.results import AnyUpdate, StepFinished, StepResult
 from squiggle.model.secrets import Secrets
 from squiggle.ops.catalogue._viewer import MOST_DETAILED, ReadReel
 from squiggle.ops.context import Context
-from squiggle.ops.shelf import Shelf, why_cut
+from squiggle.ops.recordings.shelf import Shelf, why_cut
 from squiggle.ops.viewer.pictures import add_pictures
 from squiggle.project.app import PROJECT_DIR
 from squiggle.project.files import read_if_present

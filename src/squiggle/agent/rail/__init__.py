@@ -1,0 +1,1 @@
+"""What agents may not do, and how that is enforced."""

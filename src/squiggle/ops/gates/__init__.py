@@ -1,0 +1,1 @@
+"""The commands that keep the app from getting worse."""

@@ -1,0 +1,1 @@
+"""What Squiggle says about itself."""

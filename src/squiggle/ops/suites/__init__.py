@@ -1,0 +1,1 @@
+"""The commands that run flows many times or many at a time."""

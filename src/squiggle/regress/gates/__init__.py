@@ -1,0 +1,1 @@
+"""Report cards, and how much worse they may get."""

@@ -1,0 +1,1 @@
+"""Running a flow on other versions of the code."""

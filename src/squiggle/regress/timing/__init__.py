@@ -1,0 +1,1 @@
+"""Timing runs, and telling a change from noise."""
