@@ -235,6 +235,7 @@ def test_the_tools_that_read_runs_answer(agent):
 def test_the_gate_passes(shop):
     checks = shop.json("gate", "mcp")["checks"]
     assert {"tools", "size", "screen", "act", "failure"} <= {each["name"] for each in checks}
+    assert "gate mcp" not in shop.cli("agent", "journal", "--json").stdout
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from squiggle.match.screen_text import place_of
 from squiggle.mcp.definitions import MOST_BYTES, definition, size_of
 from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue._tools import TOOLS
-from squiggle.ops.catalogue.acting import SeeScreen
+from squiggle.ops.catalogue.acting import GATE_VARIABLE, SeeScreen
 from squiggle.ops.catalogue.devices import Plane
 from squiggle.ops.catalogue.mcp import Gated, GateMcp
 from squiggle.ops.catalogue.options import DeviceInput
@@ -31,7 +31,7 @@ async def gate(context: Context, given: GateMcp) -> Gated:
         command=sys.executable,
         args=["-P", "-m", "squiggle", "mcp", *words],
         cwd=context.cwd,
-        env=dict(context.env),
+        env={**context.env, GATE_VARIABLE: "1"},
     )
     shares_app = context.project(given).config.relay
     async with ResidentHost() as host:

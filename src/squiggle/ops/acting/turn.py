@@ -28,7 +28,7 @@ from squiggle.model.results import StepResult
 from squiggle.model.steps import Flow, Step, Type
 from squiggle.ops.acting.bounds import inside
 from squiggle.ops.acting.trail import trail_of
-from squiggle.ops.catalogue.acting import ActingInput
+from squiggle.ops.catalogue.acting import GATE_VARIABLE, ActingInput
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.ops.variables import variables
@@ -122,6 +122,8 @@ class Turn:
         return passed
 
     def journal(self, base: JournalEntry) -> None:
+        if GATE_VARIABLE in self.context.env:
+            return
         state = self.app.state
         if self._guard:
             entry = entry_for(

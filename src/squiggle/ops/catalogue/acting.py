@@ -12,6 +12,9 @@ from squiggle.ops.operation import Operation, argument, option
 
 Variables = Annotated[list[str], option("Variables, each as NAME=VALUE.", short="-e", metavar="NAME=VALUE")]
 
+# Set for the server that `gate mcp` starts. Its false assert must not be journalled as an agent's.
+GATE_VARIABLE = "SQUIGGLE_MCP_GATE"
+
 
 class TrailInput(DeviceInput, kw_only=True):
     trail: Annotated[str, option("Whose steps these are. Each name has its own.", metavar="NAME")] = "cli"
