@@ -24,7 +24,7 @@ def all_that_was_kept(app, *outputs):
     [
         ("Zq7x Tr0ub&dor", "inproc", "false"),
         ("Wv9k-ünï/cöde", "inproc", "true"),
-        ("Jx3m+staple", "input", "true"),
+        ("Jx3m+wombat", "input", "true"),
         ("Hb5$ q@e\\\\w8-kestrel", "inproc", "false"),
     ],
 )

@@ -84,12 +84,13 @@ def test_keys_go_from_step_to_step_and_the_screen_follows(shopping):
     page = shopping
     for _ in range(4):
         page.press("ArrowDown")
-    assert "row-1" in page.text(CHOSEN, "tap")
+    assert page.text(CHOSEN, "row-1").startswith("tap")
     row, touch = page.box(".rec-target"), page.box(".rec-touch")
     name = page.box(".rec-text", "Amber Mug")
     assert row["top"] < name["top"] < name["bottom"] < row["bottom"]
     assert row["top"] < touch["top"] + touch["height"] / 2 < row["bottom"]
     page.press("b")
+    seconds(page)
     assert page.text(".rec-screen footer", "as measured at")
     before = page.js(TIME)
     page.press("ArrowRight")
@@ -104,6 +105,7 @@ def test_keys_go_from_step_to_step_and_the_screen_follows(shopping):
 def test_a_step_says_which_components_rendered_and_why(shopping):
     page = shopping
     page.click(STEP, "id: email")
+    page.text(CHOSEN, "id: email")
     assert "its state changed" in page.text(".rec-renders tr", "SignInScreen")
     assert page.text(".rec-input", "ada@example.com")
     assert page.text(".rec-screen footer", "Positions are from")
