@@ -230,6 +230,12 @@ def test_what_fuzzing_found(squiggle):
     assert squiggle("perf", "profile", "--read", "a.json") == 2
     write_recording(Path("a.sqrec"), [*EVENTS, {"type": "span", "t": 1e308, "name": "a", "ms": 1}])
     assert squiggle("replay", "a.sqrec") == 2
+    write_recording(Path("b.sqrec"), [*EVENTS, {"type": "patch", "t": EVENTS[-1]["t"], "removed": [0]}])
+    assert squiggle("replay", "b.sqrec", "--at", "end") == 0
+    heap = json.loads(snapshot([("synthetic", "", 0)], []))
+    heap["snapshot"]["meta"]["node_fields"] = []
+    Path("a.json").write_text(json.dumps(heap))
+    assert squiggle("perf", "heapdiff", "a.json", "a.json") == 2
     Path(".squiggle/config.jsonc").write_text(r'{"device": "\ud800"}')
     assert squiggle("history") == 2
 

@@ -17,6 +17,9 @@ class Graph:
         for removed in patch.removed:
             nodes.pop(removed, None)
             parents.pop(removed, None)
+        # Only a damaged patch removes the root, from which every reader starts.
+        if ROOT not in nodes:
+            nodes[ROOT] = Node(ROOT)
         for node in patch.nodes:
             nodes[node.id] = node
             for child in node.children:

@@ -72,7 +72,7 @@ def _read_table(data: bytes, key: str, fields: list[str], wanted: tuple[str, ...
     # numpy lets go of the interpreter while it parses.
     with ThreadPoolExecutor(4) as pool:
         numbers = np.concatenate([np.empty(0, np.int64), *pool.map(parse, spans)])
-    if len(numbers) % len(fields) or (len(numbers) and numbers.min() < 0):
+    if not fields or len(numbers) % len(fields) or (len(numbers) and numbers.min() < 0):
         raise ValueError(f"its {key} are damaged")
     return [numbers[fields.index(name) :: len(fields)].copy() for name in wanted]
 
