@@ -1,29 +1,16 @@
 """Timing a flow: against its past, against other branches, and along a history."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from squiggle.model.errors import SquiggleError
 from squiggle.model.results import Update
 from squiggle.model.speed import BakeoffResult, BenchResult, BisectResult, Sample, Trend, Trial
-from squiggle.ops.catalogue.options import DeviceInput
+from squiggle.ops.catalogue.options import TimedInput
 from squiggle.ops.operation import Input, Operation, ProjectInput, argument, option
 
 _RUNS = Meta(ge=1, le=200)
-
-
-class TimedInput(DeviceInput, kw_only=True):
-    env: Annotated[list[str], option("Set a variable of the flow.", short="-e", metavar="NAME=VALUE")] = []
-    delivery: Annotated[
-        Literal["inproc", "input"], option("Deliver actions inside the app, or as real input.")
-    ] = "inproc"
-    auto_scroll: Annotated[bool, option("Scroll an off-screen target into view.")] = False
-    direct_scroll: Annotated[bool, option("Scroll by setting the offset, with no gesture.")] = False
-    ignore_flow_config: Annotated[bool, option("Ignore the flow's `config:` block.")] = False
-    timeout: Annotated[
-        str | None, option("Stop the whole command after this long, such as 90s or 5m.", metavar="TIME")
-    ] = None
 
 
 class ShowTrend(ProjectInput, kw_only=True):

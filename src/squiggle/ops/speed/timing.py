@@ -19,8 +19,8 @@ from squiggle.model.card import revision_of
 from squiggle.model.errors import SquiggleError
 from squiggle.model.speed import BakeoffResult, Benchmark, BenchResult, BisectResult, Sample
 from squiggle.model.steps import Flow
-from squiggle.ops.catalogue.options import RunInput
-from squiggle.ops.catalogue.speed import Bakeoff, Bench, Bisect, CommitJudged, RunTimed, Started, TimedInput
+from squiggle.ops.catalogue.options import RunInput, TimedInput
+from squiggle.ops.catalogue.speed import Bakeoff, Bench, Bisect, CommitJudged, RunTimed, Started
 from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.ops.flow import read_flow, run_options
