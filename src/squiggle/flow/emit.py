@@ -16,12 +16,23 @@ Comments = Callable[[Node], list[str]]
 
 
 def inline(node: Node) -> str:
+    return on_one_line(node, _text, _scalar)
+
+
+def on_one_line(node: Node, key: Callable[[str], str], scalar: Callable[[Scalar], str]) -> str:
+    """The braces and brackets that YAML and JSON share."""
     if isinstance(node, Pairs):
-        pairs = ", ".join(f"{_text(key)}: {inline(value)}" for key, value in node.values.items())
+        pairs = ", ".join(
+            f"{key(name)}: {on_one_line(each, key, scalar)}" for name, each in node.values.items()
+        )
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(node, Items):
-        return f"[{', '.join(map(inline, node.items))}]"
+        return f"[{', '.join(on_one_line(each, key, scalar) for each in node.items)}]"
     assert isinstance(node, Scalar)
+    return scalar(node)
+
+
+def _scalar(node: Scalar) -> str:
     if not node.plain and JSON_LITERAL.fullmatch(node.text):
         return f'"{node.text}"'
     return _text(node.text)

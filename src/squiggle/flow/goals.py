@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from squiggle.flow.emit import JSON_LITERAL
+from squiggle.flow.emit import JSON_LITERAL, on_one_line
 from squiggle.flow.nodes import Items, Node, Pairs, Scalar, from_data, read_text
 from squiggle.flow.problems import FileError
 
@@ -117,12 +117,10 @@ def format_entries(entries: Sequence[tuple[Name, Entry]]) -> str:
 
 
 def _json(node: Node) -> str:
-    if isinstance(node, Pairs):
-        pairs = ", ".join(f"{_json(Scalar(key))}: {_json(value)}" for key, value in node.values.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(node, Items):
-        return f"[{', '.join(map(_json, node.items))}]"
-    assert isinstance(node, Scalar)
+    return on_one_line(node, lambda key: _json_scalar(Scalar(key)), _json_scalar)
+
+
+def _json_scalar(node: Scalar) -> str:
     if node.blank:
         return "null"
     # A null would read back as no value at all.
