@@ -24,6 +24,7 @@ def sees(text):
 
 
 TAP_ADD = "tap: { id: add }"
+TAP_NEXT = "tap: { id: next }"
 CONFIRM = ["tap: { id: open }", "tap: Confirm"]
 ONCE = ("count: 1", "wrong: 0")
 SLOW = "fastSettle: false"
@@ -69,6 +70,18 @@ TRAPS = [
     Trap("stream", "stream", [TAP_ADD, ABSENT], None, ("count: 1",)),
     Trap("work after a layout and when idle", "unannounced", ["tap: { id: measure }", "if: { notVisible: Too long, then: [tap: Nothing like this] }", "tap: { id: idle }", "assert: { notVisible: Done when idle }"], 'it is visible: text "Done when idle" in "trap"', config="transitionSettleMs: 5000", web_only=True),
     Trap("no commit tells", "unannounced", ["type: { into: { id: message }, text: hello }", "tap: { id: send }", "assert: { notVisible: { value: hello } }", "assert: { visible: Question, notVisible: Answer }", "tap: { id: logs }", "assert: { network: { url: /logs, count: 0 } }"], "1 requests", web_only=True),
+    # About to be replaced
+    *(
+        Trap(f"{name} after a request", "replaced", [*leave, step], None, (output,))
+        for name, leave, step, output in (
+            ("scroll", [TAP_NEXT], "scroll: down", "scrolled: second"),
+            ("scrollUntilVisible", [TAP_NEXT], "scrollUntilVisible: { target: Second 30 }", "scrolled: second"),
+            ("swipe", [TAP_NEXT], "swipe: up", "scrolled: second"),
+            ("type", ["tap: { id: first }", "press: Enter"], "type: code", "typed: second"),
+            ("scroll of a named list", [TAP_NEXT], "scroll: { in: { id: filling }, direction: down }", "scrolled: filling"),
+        )
+    ),
+    Trap("back after a request", "replaced", ["tap: { id: push }", "back", "assert: { route: /traps/replaced, notVisible: Screen B }"]),
     # Keyboard
     Trap("hideKeyboard twice", "keyboard", ["type: { into: { id: name }, text: Ada }", "hideKeyboard", "hideKeyboard", "tap: Submit", "assert: { route: /traps/keyboard }"], None, ("submits: 1",)),
     Trap("Enter", "inputs", ["type: { into: Search, text: mugs }", "press: Enter"], None, ("submitted: mugs",)),

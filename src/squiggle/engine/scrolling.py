@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from squiggle.engine.aiming import Finder, Obstacle, Target, act_on, aim_at, sole_match
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.delivery import deliver, deliver_real, no_real_input
+from squiggle.engine.resting import rest_unless_still_on
 from squiggle.match.describe import locate
 from squiggle.match.sight import Sight
 from squiggle.model import wire
@@ -16,6 +17,7 @@ AXES: dict[Direction, str] = {"up": "y", "down": "y", "left": "x", "right": "x"}
 # Offsets and rects are rounded to this, in points.
 SLACK = 1.0
 _GESTURE_LANDS_SECONDS = 1.0
+_GONE = "the list left the screen"
 
 
 @dataclass(frozen=True)
@@ -61,18 +63,31 @@ def find_list(container: Selector | None, direction: Direction | None) -> Finder
     return find
 
 
-async def listing_of(attempt: Attempt, node: Node, *, frame: bool = False) -> Listing:
+async def _look_at(attempt: Attempt, node: Node, *, frame: bool = False) -> Listing | None:
     seen = await attempt.observe(lambda _: None, wire.Probe(0, scroller=node.id, frame=frame), phase="scroll")
-    if seen.scroll is None:
-        raise StepFailed("the list left the screen")
-    return Listing(node, seen.scroll)
+    return Listing(node, seen.scroll) if seen.scroll else None
+
+
+async def listing_of(attempt: Attempt, node: Node, *, frame: bool = False) -> Listing:
+    if listing := await _look_at(attempt, node, frame=frame):
+        return listing
+    raise StepFailed(_GONE)
 
 
 async def settle_on_list(attempt: Attempt, find: Finder) -> Listing:
     async def nothing(_: Target) -> None:
         return None
 
-    return await listing_of(attempt, (await act_on(attempt, find, nothing)).node)
+    while not (listing := await _look_at(attempt, (await act_on(attempt, find, nothing)).node)):
+        attempt.keep_trying(_GONE)
+    return listing
+
+
+async def settle_on_main_list(attempt: Attempt, direction: Direction | None) -> Listing:
+    find = find_list(None, direction)
+    now = (await attempt.observe(find)).found
+    await rest_unless_still_on(attempt, now.node if isinstance(now, Target) else None)
+    return await settle_on_list(attempt, find)
 
 
 def _by_gesture(attempt: Attempt) -> bool:

@@ -43,6 +43,7 @@ class AppState:
     def _forget_app(self) -> None:
         self.graph = Graph()
         self.route: events.Route | None = None
+        self.last_interaction: events.Interaction | None = None
         self.stores: dict[str, Any] = {}
         self.queries: dict[str, QueryState] = {}
         # The last measurements, for as long as the graph is the one that they were taken of.
@@ -117,6 +118,9 @@ class AppState:
     def _navigate(self, event: events.Route) -> None:
         self.route = event
 
+    def _interact(self, event: events.Interaction) -> None:
+        self.last_interaction = event
+
     def _identify(self, event: events.Identify) -> None:
         self.identified = event
 
@@ -163,6 +167,7 @@ _FOLDS: dict[type, Callable[[AppState, Any], None]] = {
     events.Layout: AppState._measure,
     events.Commit: AppState._commit,
     events.Route: AppState._navigate,
+    events.Interaction: AppState._interact,
     events.Identify: AppState._identify,
     events.RouteGone: AppState._leave_route,
     events.Request: AppState._request,

@@ -38,12 +38,13 @@ async def press_button(attempt: Attempt, step: steps.PressButton) -> Literal["sk
     elif device.platform == "ios":
         attempt.note("iOS has no back button")
         return "skipped"
-    elif "hardwareKeys" in device.capabilities:
-        await come_to_rest(attempt)
-        await device.press_hardware_key("back")
-        await _let_the_app_notice(attempt)
     else:
-        await insist(attempt, wire.Back())
+        await come_to_rest(attempt)
+        if "hardwareKeys" in device.capabilities:
+            await device.press_hardware_key("back")
+            await _let_the_app_notice(attempt)
+        else:
+            await insist(attempt, wire.Back())
     return None
 
 

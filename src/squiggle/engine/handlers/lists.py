@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 from squiggle.engine.attempt import Attempt, StepFailed, unsettled
 from squiggle.engine.registry import handles
-from squiggle.engine.scrolling import SLACK, Listing, find_list, reveal, scroll_list, settle_on_list
+from squiggle.engine.resting import come_to_rest
+from squiggle.engine.scrolling import (
+    SLACK,
+    Listing,
+    find_list,
+    reveal,
+    scroll_list,
+    settle_on_list,
+    settle_on_main_list,
+)
 from squiggle.match import selectors
 from squiggle.match.checks import why_not_visible
 from squiggle.match.describe import locate
@@ -18,7 +27,14 @@ _PAGE = 0.8
 
 @handles(steps.Scroll)
 async def scroll(attempt: Attempt, step: steps.Scroll) -> None:
-    listing = await settle_on_list(attempt, find_list(step.container, step.direction))
+    find = find_list(step.container, step.direction)
+    listing = await (
+        settle_on_list(attempt, find) if step.container else settle_on_main_list(attempt, step.direction)
+    )
+    if listing.room(listing.sign(step.direction)) < SLACK:
+        # Its rows may be on their way.
+        await come_to_rest(attempt)
+        listing = await settle_on_list(attempt, find)
     sign = listing.sign(step.direction)
     if listing.room(sign) < SLACK and not listing.state.locked:
         attempt.note("the list is already at its end")
@@ -84,8 +100,10 @@ async def scroll_until_visible(attempt: Attempt, step: steps.ScrollUntilVisible)
         if listing is None or seen.scroll is None:
             if not any(node.scrolls for node in attempt.app.state.graph.walk()):
                 await attempt.wait(f"{found.why}, and the screen has no list", step.target)
-            else:
+            elif step.container:
                 listing = await settle_on_list(attempt, find)
+            else:
+                listing = await settle_on_main_list(attempt, step.direction)
             continue
 
         listing = Listing(listing.node, seen.scroll)

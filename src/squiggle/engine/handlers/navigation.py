@@ -4,6 +4,7 @@ from squiggle.engine.attempt import Attempt
 from squiggle.engine.delivery import insist, send
 from squiggle.engine.device_state import prepare_launch
 from squiggle.engine.registry import handles
+from squiggle.engine.resting import come_to_rest
 from squiggle.model import steps, wire
 from squiggle.session.app import LAUNCH_SECONDS
 
@@ -54,4 +55,5 @@ async def open_link(attempt: Attempt, step: steps.Open) -> None:
 
 @handles(steps.Back)
 async def back(attempt: Attempt, step: steps.Back) -> None:
+    await come_to_rest(attempt)
     await insist(attempt, wire.Back())

@@ -2,7 +2,7 @@
 
 from squiggle.engine.aiming import Obstacle, sole_match
 from squiggle.engine.attempt import Attempt, StepFailed
-from squiggle.engine.handlers.typing import focused_input, press_key, type_text
+from squiggle.engine.handlers.typing import focused_input, let_focus_settle, press_key, type_text
 from squiggle.engine.made_up import made_up
 from squiggle.engine.registry import controls, handles
 from squiggle.engine.resting import come_to_rest
@@ -21,6 +21,7 @@ async def _type_keys(attempt: Attempt, text: str) -> None:
 
 @handles(Erase)
 async def erase(attempt: Attempt, step: Erase) -> None:
+    await let_focus_settle(attempt)
     # An empty input gets one Backspace, at which a row of code boxes moves the focus back.
     found_empty = None
     for _ in range(step.characters):

@@ -17,6 +17,7 @@ from squiggle.engine.attempt import Attempt, Observation, StepFailed
 from squiggle.engine.delivery import deliver, inside_viewport
 from squiggle.engine.native import views as native
 from squiggle.engine.registry import handles
+from squiggle.engine.resting import come_to_rest
 from squiggle.engine.scrolling import AXES, SLACK, listing_of, reveal, scroll_list
 from squiggle.match.sight import Sight
 from squiggle.model import steps, wire
@@ -170,4 +171,6 @@ async def swipe(attempt: Attempt, step: steps.Swipe) -> None:
             attempt, target, (x + across * width * _SWIPE_SHARE, y + down * height * _SWIPE_SHARE)
         )
 
+    if step.on is None:
+        await come_to_rest(attempt)
     await act_in_view(attempt, touchable(step.on) if step.on else middle_of_screen, send)

@@ -8,6 +8,7 @@ from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.delivery import deliver, deliver_real, insist
 from squiggle.engine.handlers.touches import act_in_view
 from squiggle.engine.registry import handles
+from squiggle.engine.resting import rest_unless_still_on
 from squiggle.match.describe import locate
 from squiggle.match.sight import Sight
 from squiggle.model import steps, wire
@@ -25,6 +26,10 @@ def keys_of(text: str) -> list[str]:
 
 def _focused(sight: Sight) -> Node | None:
     return next((node for node in sight.graph.walk() if node.input and node.focused), None)
+
+
+async def let_focus_settle(attempt: Attempt) -> None:
+    await rest_unless_still_on(attempt, (await attempt.observe(_focused)).found)
 
 
 async def focused_input(attempt: Attempt) -> Node:
@@ -85,6 +90,7 @@ async def type_text(attempt: Attempt, step: steps.Type) -> None:
     if step.into:
         await act_in_view(attempt, touchable(step.into, editable=True), on_target)
     else:
+        await let_focus_settle(attempt)
         while stale := await begin(await focused_input(attempt), None):
             await attempt.wait(stale)
     for key in keys_of(step.text) if step.per_key else ():
@@ -104,6 +110,7 @@ async def press_key(attempt: Attempt, key: str) -> None:
 
 @handles(steps.Press)
 async def press(attempt: Attempt, step: steps.Press) -> None:
+    await let_focus_settle(attempt)
     await press_key(attempt, step.key)
 
 
