@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -44,6 +45,15 @@ def test_pointing_gives_what_inspect_gives_and_typed_text_stays_text(live, shop)
     live.click("button", "Assert visible")
     live.text(".trail li", "assert")
     assert live.count(".trail li", "tap") == 0
+
+
+def test_a_click_counts_though_the_screen_changes_before_its_release(live, shop):
+    with live.clicking(on_screen("{ id: password }")):
+        shop.passes("- type: { into: { id: email }, text: meanwhile }")
+        # Time for the new screen to reach the page, where nothing shows that it has.
+        time.sleep(0.5)
+    live.text(".graph-row", "meanwhile")
+    assert live.js("document.activeElement.type") == "password"
 
 
 def test_what_was_done_becomes_a_flow_that_passes_and_holds_no_secret(live, shop, add_flow):

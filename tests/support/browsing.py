@@ -138,10 +138,17 @@ class Page:
         self.send("Input.dispatchMouseEvent", type="mouseMoved", **point)
         return point
 
+    @contextmanager
+    def clicking(self, selector, text=""):
+        """The button is down inside the block."""
+        click = {"button": "left", "clickCount": 1, **self.hover(selector, text)}
+        self.send("Input.dispatchMouseEvent", type="mousePressed", **click)
+        yield
+        self.send("Input.dispatchMouseEvent", type="mouseReleased", **click)
+
     def click(self, selector, text=""):
-        point = self.hover(selector, text)
-        for kind in ("mousePressed", "mouseReleased"):
-            self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **point)
+        with self.clicking(selector, text):
+            pass
 
     def type(self, selector, text):
         """Replace what the field holds."""

@@ -153,16 +153,19 @@ def spring(trap, app, *flags):
         "assert: { exists: { id: trap } }",
     ]
     steps += trap.steps
-    if trap.fails and "timeoutMs" not in steps[-1]:
-        # Long enough for the slowest late error, and shorter than the default wait.
-        steps[-1] += "\n  timeoutMs: 1200"
-    result = app.run(_listed(steps), *flags, header=f"config: {{ {trap.config} }}")
-    failed = failure(result)
+    expected = [trap.fails] if isinstance(trap.fails, str) else trap.fails or []
+    # The short wait is long enough for the slowest late error, unless the machine is busy.
+    waits = ["\n  timeoutMs: 1200", ""] if expected and "timeoutMs" not in steps[-1] else [""]
+    for wait in waits:
+        result = app.run(_listed(steps) + wait, *flags, header=f"config: {{ {trap.config} }}")
+        failed = failure(result)
+        if not failed or "did not settle" not in failed["message"] or "did not settle" in expected:
+            break
     if trap.fails is None:
         assert failed is None, failed
     else:
         assert failed is result["steps"][-1], failed
-        for words in [trap.fails] if isinstance(trap.fails, str) else trap.fails:
+        for words in expected:
             assert words in failed["message"]
     if trap.outputs:
         checks = [

@@ -1,6 +1,9 @@
 // Calls the operations of the catalogue. Inputs and results are what `--json` takes and prints.
 
+import { betweenClicks } from './clicks.js';
+
 /** @import { Operations, Update } from 'squiggle/operations' */
+/** @typedef {{ signal?: AbortSignal, onUpdate?: (update: Update) => void }} Options */
 
 const TOKEN = 'squiggle.token';
 
@@ -29,12 +32,12 @@ export async function signIn(key) {
  * @template {keyof Operations} Name
  * @param {Name} name
  * @param {Operations[Name]['input']} input
- * @param {{ signal?: AbortSignal, onUpdate?: (update: Update) => void }} [options]
+ * @param {Options} [options]
  * @returns {Promise<Operations[Name]['result']>}
  */
 export async function call(name, input, { signal, onUpdate } = {}) {
   const sent = { method: 'POST', body: JSON.stringify(input), signal };
-  return resultOf(await request(`/api/run/${encodeURIComponent(name)}`, sent), onUpdate);
+  return resultOf(await request(`/api/run/${encodeURIComponent(name)}`, sent), { signal, onUpdate });
 }
 
 /**
@@ -56,12 +59,18 @@ function request(path, init, key) {
   return fetch(path, { ...init, headers }).catch(lost);
 }
 
-/** @param {Response} response @param {(update: Update) => void} [onUpdate] */
-async function resultOf(response, onUpdate) {
+/** @param {Response} response @param {Options} [options] */
+async function resultOf(response, { signal, onUpdate } = {}) {
   const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
   let partial = '';
   let last;
-  for (let chunk; !(chunk = await reader.read().catch(lost)).done;) {
+  async function nextChunk() {
+    const chunk = await reader.read().catch(lost);
+    await betweenClicks();
+    signal?.throwIfAborted();
+    return chunk;
+  }
+  for (let chunk; !(chunk = await nextChunk()).done;) {
     const lines = chunk.value.split('\n');
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? '';

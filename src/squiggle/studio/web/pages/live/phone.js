@@ -21,7 +21,6 @@ export function phone(point, press) {
       const [width, height] = screen.viewport;
       picture.src = `data:image/png;base64,${screen.png}`;
       element.style.setProperty('--shape', String(width / height));
-      // A box that is replaced under a pressed button would lose the click.
       const wanted = JSON.stringify([screen.viewport, screen.items]);
       if (wanted === drawn) return;
       drawn = wanted;
