@@ -12,7 +12,7 @@ export type Action = Tap | Drag | Focus | Edit | Key | Blur | ScrollBy | Back | 
 
 export type Command = Configure | Probe | Act | Digest;
 
-export type FromApp = Attached | Patch | Layout | Commit | Route | RouteGone | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred | Learned;
+export type FromApp = Attached | Patch | Layout | Commit | Route | RouteGone | Request | Response | StoreChange | Query | Span | Track | Identify | Frames | Memory | Log | Crash | Interaction | Probed | Acted | Digested | Stirred | Reread | Learned;
 
 export type Point = [number, number];
 
@@ -332,6 +332,8 @@ export interface Probe {
   hurry?: boolean;
   whole?: boolean;
   scroller?: number;
+  stores?: boolean;
+  queries?: unknown[];
 }
 
 export interface Matched {
@@ -405,6 +407,11 @@ export interface Digested {
 
 export interface Stirred {
   type: 'stirred';
+}
+
+export interface Reread {
+  type: 'reread';
+  whole: StoreChange | Query;
 }
 
 export interface Learned {

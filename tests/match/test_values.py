@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from squiggle.folds.values import changed
+from squiggle.folds.values import changed, differences
 from squiggle.match.values import MISSING, at_path, equals, path_parts, satisfies
 from squiggle.model.events import Change
 from squiggle.model.secrets import Secrets
@@ -49,6 +49,24 @@ def test_a_change_leaves_the_old_value_alone():
     before = {"cart": {"items": [1, 2], "code": "A"}}
     after = changed(before, [Change(("cart", "items", "1"), 5), Change(("cart", "code"), removed=True)])
     assert (before, after) == ({"cart": {"items": [1, 2], "code": "A"}}, {"cart": {"items": [1, 5]}})
+
+
+VALUES = st.recursive(
+    st.booleans() | st.integers(0, 2) | st.sampled_from(["", "a"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("ab0"), inner),
+    max_leaves=8,
+)
+
+
+@given(VALUES, VALUES)
+def test_the_differences_lead_from_one_value_to_the_other(known, fresh):
+    reached = changed(known, differences(known, fresh))
+    assert json.dumps(reached, sort_keys=True) == json.dumps(fresh, sort_keys=True)
+    assert not list(differences(reached, fresh))
+
+
+def test_a_value_that_was_too_large_to_send_whole_keeps_what_is_known():
+    assert not list(differences({"rows": [1, 2], "unset": None}, {"rows": "‹elided›"}))
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="‹›[]"), min_size=7, max_size=20))

@@ -136,6 +136,8 @@ TRAPS = [
     Trap("drag", "drag", ["drag: { from: { id: handle }, to: { id: archive } }"], None, ("dropped: archive",)),
     # State, renders and errors
     Trap("Redux", "redux", [TAP_ADD, "assert: { store: { path: counter.value, equals: 1 } }", "assert: { store: { path: counter.history.length, min: 1 } }", "assert: { store: { path: counter.value, equals: 2 } }"], "is 1"),
+    Trap("store changed in place", "in-place", [TAP_ADD, "assert: { store: { path: basket.mug, equals: 1 } }", TAP_ADD, "assert: { store: { path: basket.mug, equals: 1 } }"], "is 2"),
+    Trap("query changed in place", "in-place", [TAP_ADD, "assert: { query: { key: [seen], path: length, equals: 0 } }"], "is 1"),
     Trap("rerenders", "rerenders", [TAP_ADD, TAP_ADD, "assert: { rerenders: { component: Thrifty, max: 0 } }", "assert: { rerenders: { component: Wasteful, max: 1 } }"], "Wasteful rendered again"),
     Trap("unknown component", "rerenders", ["assert: { rerenders: { component: Nobody, max: 9 } }"], "no component named"),
     Trap("dropped frames", "freeze", ["tap: { id: jank }", "assert: { droppedFrames: { max: 5 } }"], "frames were dropped"),

@@ -1,7 +1,8 @@
 // Streams TanStack Query's cache.
 import { guarded } from '../guard';
-import { emit, listening } from '../link/outbox';
+import { emit, listening, post } from '../link/outbox';
 import { changesBetween, plainValue } from '../privacy/values';
+import type { Query as QueryEvent } from '../wire';
 
 interface Query {
   queryKey: unknown;
@@ -35,6 +36,13 @@ export function reportQueries(): void {
   for (const cache of reportedCaches) cache.getAll().forEach(report);
 }
 
+export function rereadQueries(keys: readonly unknown[]): void {
+  const wanted = new Set(keys.map((key) => JSON.stringify(key)));
+  for (const query of [...reportedCaches].flatMap((cache) => cache.getAll())) {
+    if (wanted.has(JSON.stringify(plainValue(query.queryKey)))) post({ type: 'reread', whole: eventOf(query, undefined) });
+  }
+}
+
 export function watchQueries(client: Client): void {
   const cache = client.getQueryCache();
   if (!reportedCaches.has(cache)) cache.getAll().forEach(report);
@@ -53,6 +61,10 @@ function report(query: Query): void {
   const [before, { status, fetchStatus, data }] = [reported.get(query), query.state];
   if (!listening() || (before?.status === status && before.fetchStatus === fetchStatus && before.data === data)) return;
   reported.set(query, query.state);
-  const changes = changesBetween(before?.data, data);
-  emit({ type: 'query', key: plainValue(query.queryKey), status, fetching: fetchStatus === 'fetching', changes });
+  emit(eventOf(query, before?.data));
+}
+
+function eventOf({ queryKey, state }: Query, before: unknown): QueryEvent {
+  const changes = changesBetween(before, state.data);
+  return { type: 'query', key: plainValue(queryKey), status: state.status, fetching: state.fetchStatus === 'fetching', changes };
 }

@@ -1,7 +1,7 @@
 // Streams the changes of Redux, Zustand and any store of that shape.
 import { type Fiber, isMounted } from '../graph/fiber';
 import { guarded } from '../guard';
-import { emit, listening } from '../link/outbox';
+import { emit, listening, post } from '../link/outbox';
 import { changesBetween } from '../privacy/values';
 
 export interface Store {
@@ -72,6 +72,12 @@ function report(name: string, watched: Watched, initial: boolean): void {
   const changes = changesBetween(initial || inPlace ? undefined : watched.state, state);
   watched.state = state;
   if (changes.length) emit({ type: 'storeChange', store: name, changes, initial });
+}
+
+export function rereadStores(): void {
+  for (const [name, { store }] of stores) {
+    post({ type: 'reread', whole: { type: 'storeChange', store: name, changes: changesBetween(undefined, store.getState()) } });
+  }
 }
 
 export function reportStores(): void {

@@ -23,6 +23,7 @@ export function scrubNode(node: Node): Node {
 
 export function scrubOutgoing(message: FromApp): unknown {
   if (message.type === 'patch') return { ...message, nodes: message.nodes?.map(scrubNode) };
+  if (message.type === 'reread') return { ...message, whole: scrubOutgoing(message.whole) };
   const result: Record<string, unknown> = {};
   for (const [field, value] of Object.entries(message)) {
     if (OURS.has(field)) result[field] = value;

@@ -1,6 +1,8 @@
 // Answers Python's probes, and measures the whole screen for recordings: at rest, and after a step's probe.
 import { busy, whenRendered } from '../activity/busy';
 import { hurry, motionOf } from '../activity/motion';
+import { rereadQueries } from '../adapters/queries';
+import { rereadStores } from '../adapters/stores';
 import { reportFrames } from '../adapters/vitals';
 import { cancel, later, nextFrame } from '../clock';
 import { emitPatch, type Entry, entryById, rereadInputs, root } from '../graph/nodes';
@@ -60,6 +62,8 @@ export function postponeRest(): void {
 function answer(request: Probe): void {
   rereadInputs();
   emitPatch();
+  if (request.stores) rereadStores();
+  if (request.queries?.length) rereadQueries(request.queries);
   const scene = new Scene();
   const outside = renderer.animations();
   const asked = (request.nodes ?? []).map((node): Box => {

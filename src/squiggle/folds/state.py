@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from squiggle.folds.graph import Graph
-from squiggle.folds.values import changed
+from squiggle.folds.values import changed, differences
 from squiggle.model import events
 from squiggle.model.events import AnyEvent, Change, Event
 from squiggle.model.secrets import Secrets
@@ -91,6 +91,16 @@ class AppState:
         ]
         return [msgspec.structs.replace(event, t=0, seq=0) for event in found if event]
 
+    def news_in(self, whole: events.StoreChange | events.Query) -> AnyEvent | None:
+        """The event that the stream missed, given one that holds the whole value."""
+        if isinstance(whole, events.StoreChange):
+            known = self.stores.get(whole.store)
+        else:
+            query = self.queries.get(self._query_name(whole))
+            known = query and query.data
+        missed = tuple(differences(known, changed(None, whole.changes)))
+        return msgspec.structs.replace(whole, changes=missed) if missed else None
+
     def _attach(self, event: events.Attached) -> None:
         self.gap |= self.attached is not None and self.attached.epoch == event.epoch
         if self.attached is None or self.attached.epoch != event.epoch:
@@ -145,9 +155,12 @@ class AppState:
         if event.changes and event.changes[-1].removed and not event.changes[-1].path:
             del self.stores[event.store]
 
-    def _change_query(self, event: events.Query) -> None:
+    def _query_name(self, event: events.Query) -> str:
         # It is the same query after a word of its key has become a secret.
-        name = self.secrets.reveal(msgspec.json.encode(event.key, order="sorted").decode())
+        return self.secrets.reveal(msgspec.json.encode(event.key, order="sorted").decode())
+
+    def _change_query(self, event: events.Query) -> None:
+        name = self._query_name(event)
         before = self.queries.pop(name, None)
         if event.status != "removed":
             data = changed(before.data if before else None, event.changes)

@@ -1,9 +1,10 @@
 """Applying the changes of a store or a query to its last value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from squiggle.model.events import Change
+from squiggle.model.secrets import is_masked
 
 
 def changed(value: Any, changes: Iterable[Change]) -> Any:
@@ -11,6 +12,27 @@ def changed(value: Any, changes: Iterable[Change]) -> Any:
     for change in changes:
         value = _with(value, change, 0)
     return value
+
+
+def differences(known: Any, fresh: Any, path: tuple[str, ...] = ()) -> Iterator[Change]:
+    """What makes `known` into `fresh`. Where `fresh` is masked, what was known stands."""
+    if isinstance(known, dict) and isinstance(fresh, dict):
+        # A key whose value is undefined is streamed as null, and left out of a whole value.
+        gone = (key for key, value in known.items() if key not in fresh and value is not None)
+        yield from (Change((*path, key), removed=True) for key in gone)
+        for key, value in fresh.items():
+            yield from (
+                differences(known[key], value, (*path, key))
+                if key in known
+                else [Change((*path, key), value)]
+            )
+    elif isinstance(known, list) and isinstance(fresh, list) and len(known) == len(fresh):
+        for index, pair in enumerate(zip(known, fresh, strict=True)):
+            yield from differences(*pair, (*path, str(index)))
+    elif (known != fresh or type(known) is not type(fresh)) and not (
+        isinstance(fresh, str) and is_masked(fresh)
+    ):
+        yield Change(path, fresh)
 
 
 def _with(value: Any, change: Change, depth: int) -> Any:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from squiggle.folds.state import AppState, Exchange
+from squiggle.folds.state import AppState, Exchange, QueryState
 from squiggle.match import selectors
 from squiggle.match.describe import listed, locate, why_unseen
 from squiggle.match.sight import Sight
@@ -156,14 +156,16 @@ def _store(check: steps.StoreHas, sight: Sight) -> Verdict:
     return Verdict(False, f"no store has {check.path}: {known}")
 
 
+def query_of(check: steps.QueryHas, state: AppState) -> QueryState | None:
+    queries = state.queries.values()
+    return next((each for each in queries if equals(revealed(each.key, state.secrets), check.key)), None)
+
+
 @_judge.register
 def _query(check: steps.QueryHas, sight: Sight) -> Verdict:
-    queries = sight.state.queries.values()
-    query = next(
-        (each for each in queries if equals(revealed(each.key, sight.state.secrets), check.key)), None
-    )
-    if query is None:
-        return Verdict(False, f"no query has that key; the keys are {shown([each.key for each in queries])}")
+    if (query := query_of(check, sight.state)) is None:
+        keys = [each.key for each in sight.state.queries.values()]
+        return Verdict(False, f"no query has that key; the keys are {shown(keys)}")
     if check.status is not None and query.status != check.status:
         return Verdict(False, f"the query's status is {query.status}")
     if check.path is None and check.comparison is None:

@@ -1,8 +1,8 @@
 """What Python and the SDK say to each other besides events. `sdk/src/wire.ts` is generated from this."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from squiggle.model.events import AppEvent, Part, Point, Rect
+from squiggle.model.events import AppEvent, Part, Point, Query, Rect, StoreChange
 
 PROTOCOL = 1
 # Put in place of a secret that only the app knows, and of a value too large or too deep to send.
@@ -63,6 +63,9 @@ class Probe(Message):
     hurry: bool = False
     whole: bool = False
     scroller: int | None = None
+    # A `Reread` of each store, and of each query with one of these keys, precedes the reply.
+    stores: bool = False
+    queries: tuple[Any, ...] = ()
 
 
 class Tap(Message):
@@ -213,6 +216,12 @@ class Stirred(Message):
     """Something changed since the last probe that no event shows, such as a style or a timer ending."""
 
 
+class Reread(Message):
+    """A whole value as it is now. The stream compares by reference, so it misses what is changed in place."""
+
+    whole: StoreChange | Query
+
+
 class Learned(Message):
     """Text that the SDK masks from now on, for masking what was recorded before. It is never stored."""
 
@@ -224,4 +233,4 @@ class Learned(Message):
 Command = Configure | Probe | Act | Digest
 Reply = Probed | Acted | Digested
 # Each frame after `Hello` is a list of these.
-FromApp = AppEvent | Reply | Stirred | Learned
+FromApp = AppEvent | Reply | Stirred | Reread | Learned

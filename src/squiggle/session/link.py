@@ -87,6 +87,9 @@ class Link:
                     self.wake()
             elif isinstance(message, wire.Stirred):
                 self.wake()
+            elif isinstance(message, wire.Reread):
+                if missed := self.state.news_in(message.whole):
+                    self.append(missed)
             elif isinstance(message, wire.Learned):
                 self.learned.add(message)
             elif (asked := self._asked.get(message.id)) and not asked[0].done():

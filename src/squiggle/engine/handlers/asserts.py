@@ -6,8 +6,9 @@ from squiggle.engine.attempt import Attempt, StepFailed, unsettled
 from squiggle.engine.native.views import recheck
 from squiggle.engine.pictures import picture_of
 from squiggle.engine.registry import handles
-from squiggle.match.checks import Verdict, judge, needs_rest
+from squiggle.match.checks import Verdict, judge, needs_rest, query_of
 from squiggle.match.sight import Sight
+from squiggle.match.values import revealed
 from squiggle.model import steps, wire
 from squiggle.model.device_steps import AppearanceIs
 from squiggle.model.script_steps import Truthy
@@ -43,8 +44,16 @@ async def _await_in_graph(attempt: Attempt, checks: Sequence[steps.Check]) -> No
     at_rest = any(map(needs_rest, checks))
     # A frame that is being dropped is counted only when the next one comes.
     frames = any(isinstance(check, steps.DroppedFrames) for check in checks)
-    probe = wire.Probe(0, frame=frames) if at_rest else None
+    stores = any(isinstance(check, steps.StoreHas) for check in checks)
+    asked = [check for check in checks if isinstance(check, steps.QueryHas)]
     while True:
+        state = attempt.app.state
+        keys = tuple(
+            revealed(query.key, state.secrets) for check in asked if (query := query_of(check, state))
+        )
+        probe = (
+            wire.Probe(0, frame=frames, stores=stores, queries=keys) if at_rest or stores or asked else None
+        )
         seen = await attempt.observe(lambda sight: first_unmet(checks, sight), probe)
         unrested = unsettled(seen.busy) if at_rest and seen.busy else None
         unmet = await recheck(attempt, checks, seen.found, seen.busy)

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from squiggle.agent.seeing import look
 from squiggle.folds.masking import Masker
 from squiggle.folds.state import Exchange
-from squiggle.match.values import MISSING, at_path, path_parts
-from squiggle.model import events
+from squiggle.match.values import MISSING, at_path, path_parts, revealed
+from squiggle.model import events, wire
 from squiggle.model.errors import SquiggleError
 from squiggle.model.screen import Screen
 from squiggle.ops.acting.bounds import inside
@@ -30,6 +30,7 @@ from squiggle.ops.context import Context
 from squiggle.ops.devices import device_request
 from squiggle.project.files import write_atomically
 from squiggle.session.app import LiveApp
+from squiggle.session.dialogs import has_dialog
 from squiggle.store.library import new_run_id
 
 _STACK_LINES = 6
@@ -100,6 +101,9 @@ def _said(heard: events.Log | events.Crash | Exchange) -> tuple[str, str, bool]:
 
 async def state(context: Context, given: ReadState) -> StateNow:
     async with _observed(context, given) as app:
+        if app.state.connected and not has_dialog(app.device):
+            keys = tuple(revealed(query.key, app.state.secrets) for query in app.state.queries.values())
+            await app.ask(wire.Probe(0, stores=True, queries=keys), lambda _: None)
         masked, route = Masker(app.state.secrets, app.link.learned).masked, app.state.route
         stores: dict[str, Any] = masked(app.state.stores)
         queries = [

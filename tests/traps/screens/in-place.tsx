@@ -1,0 +1,25 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { create } from 'zustand';
+
+import { Button, Out, Page } from '@/kit';
+
+const useBasket = create(() => ({ basket: new Map<string, number>(), added: 0 }));
+
+export default function InPlaceTrap() {
+  const { basket, added } = useBasket();
+  const client = useQueryClient();
+  useQuery({ queryKey: ['seen'], queryFn: (): string[] => [], initialData: [], staleTime: Infinity });
+  function add() {
+    useBasket.setState({ basket: basket.set('mug', added + 1), added: added + 1 });
+    client.setQueryData<string[]>(['seen'], (seen) => {
+      seen?.push('mug');
+      return seen;
+    });
+  }
+  return (
+    <Page>
+      <Out name="count" value={added} />
+      <Button testID="add" title="Add" onPress={add} />
+    </Page>
+  );
+}
