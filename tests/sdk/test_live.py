@@ -1,6 +1,7 @@
 """The SDK's stream stays whole through Fast Refresh, a dropped socket and its own faults."""
 
 import asyncio
+from contextlib import suppress
 
 from squiggle.model import events
 from support.inside import inside
@@ -30,11 +31,15 @@ async def streams_every_kind_of_event(app):
 
 
 async def follows_fast_refresh(app):
-    # No launch: Metro loses an edit that comes while a new page is still registering for updates.
     await app.passes("- open: /traps/stale")
     epoch, source = app.live.epoch, app.copy.root / "src/app/traps/stale.tsx"
-    source.write_text(source.read_text().replace("one", "two"))
-    await app.until(lambda: "version: two" in texts(app))
+    # Metro loses an edit that comes while the page is still registering for updates, so it is saved again.
+    for _ in range(20):
+        source.write_text(source.read_text().replace("one", "two") + "\n")
+        with suppress(TimeoutError):
+            await app.until(lambda: "version: two" in texts(app), seconds=3)
+            break
+    assert "version: two" in texts(app)
     assert app.live.epoch == epoch and await app.live.parity()
 
 
@@ -68,8 +73,8 @@ def test_the_stream():
     async def scenario(copy):
         async with inside(copy) as app:
             await streams_every_kind_of_event(app)
-            await keeps_nothing_while_nobody_listens_and_then_catches_up(app)
             await follows_fast_refresh(app)
+            await keeps_nothing_while_nobody_listens_and_then_catches_up(app)
             await survives_a_fault_of_its_own(app)
 
     with shop_copy(up=False) as copy:

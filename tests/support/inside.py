@@ -29,8 +29,8 @@ class Inside:
     async def evaluate(self, expression):
         return await self.live.device.page.evaluate(expression)
 
-    async def until(self, holds):
-        async with asyncio.timeout(60):
+    async def until(self, holds, seconds=60):
+        async with asyncio.timeout(seconds):
             while not holds():
                 await self.live.link.changed(self.live.link.changes, 1)
 
