@@ -7,6 +7,7 @@ from pathlib import Path
 
 from squiggle.model.errors import SquiggleError
 from squiggle.project.config import CONFIG_FILE, Config, load_config
+from squiggle.project.files import keep_out_of_git, unwritable
 from squiggle.project.identity import Identity, load_identity
 
 PROJECT_DIR = ".squiggle"
@@ -35,13 +36,9 @@ class Project:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             if path.stat().st_mode & 0o077:
                 path.chmod(0o700)
-            if not (path / ".gitignore").exists():
-                (path / ".gitignore").write_text("*\n")
         except OSError as error:
-            raise SquiggleError(
-                f"Cannot write {path}: {error.strerror}.",
-                "Check the folder's permissions and the free space.",
-            ) from error
+            raise unwritable(path, error) from error
+        keep_out_of_git(path)
         return path
 
     @cached_property

@@ -78,6 +78,16 @@ def write_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise SquiggleError(
-            f"Cannot write {path}: {error.strerror}.", "Check the folder's permissions and the free space."
-        ) from error
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path, error: OSError) -> SquiggleError:
+    return SquiggleError(
+        f"Cannot write {path}: {error.strerror}.", "Check the folder's permissions and the free space."
+    )
+
+
+def keep_out_of_git(folder: Path) -> None:
+    """Whole or not at all, since a rule that a full disk cut short would never be written again."""
+    if not (rules := folder / ".gitignore").exists():
+        write_atomically(rules, b"*\n")

@@ -104,7 +104,7 @@ class Recordings:
         if similar:
             remedy = f"Did you mean {' or '.join(similar)}?"
         elif paths:
-            remedy = f"Give a path, or a name or run id from {self.dir}."
+            remedy = "Give a path, or a name or run id that `squiggle recordings` lists."
         else:
             remedy = "Give a path, or make one with `squiggle record NAME` or `squiggle flow FLOW`."
         raise recording_error(f"There is no recording {wanted}.", remedy)

@@ -8,8 +8,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from squiggle.model.errors import SquiggleError
-from squiggle.project.files import BOM, read_if_present
+from squiggle.project.files import BOM, keep_out_of_git, read_if_present, unwritable
 
 T = TypeVar("T")
 
@@ -20,21 +19,17 @@ class RecordLines(Generic[T]):
         self._decoder = msgspec.json.Decoder(kind)
 
     def append(self, record: T) -> None:
+        if not self.path.exists():
+            # Times belong to one machine, and a tracked file would change with every branch.
+            keep_out_of_git(self.path.parent)
         try:
-            if not self.path.parent.is_dir():
-                self.path.parent.mkdir(exist_ok=True)
-                # Times belong to one machine, and a tracked file would change with every branch.
-                (self.path.parent / ".gitignore").write_text("*\n")
             with self.path.open("a+b") as file:
                 fcntl.flock(file, fcntl.LOCK_EX)
                 size = file.seek(0, os.SEEK_END)
                 unfinished = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
                 file.write((b"\n" if unfinished else b"") + msgspec.json.encode(record) + b"\n")
         except OSError as error:
-            raise SquiggleError(
-                f"Cannot write {self.path}: {error.strerror}.",
-                "Check the folder's permissions and the free space.",
-            ) from error
+            raise unwritable(self.path, error) from error
 
     def read(self) -> list[T | None]:
         """None stands for a line that is no record, such as one that a kill cut short."""

@@ -10,7 +10,7 @@ import msgspec
 
 from squiggle.model.benchmark import BenchmarkRun, SkillOnTrial
 from squiggle.model.errors import SquiggleError
-from squiggle.project.files import read_if_present, write_atomically
+from squiggle.project.files import keep_out_of_git, read_if_present, write_atomically
 
 _SCORE = attrgetter("passed")
 
@@ -39,7 +39,7 @@ class BenchmarkHistory:
         """An agent may print its keys, so its output is private and stays out of git."""
         folder = self.folder / run_id
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(folder / ".gitignore", b"*\n")
+        keep_out_of_git(folder)
         return folder / f"{task}.log"
 
     def runs(self) -> list[BenchmarkRun]:

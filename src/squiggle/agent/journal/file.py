@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from squiggle.model.agent import JOURNAL_VERSION, JournalEntry
 from squiggle.model.errors import SquiggleError
 from squiggle.project.app import LOCAL_DIR, Project
+from squiggle.project.files import unwritable
 
 _FILE = "journal.jsonl"
 _BLOCK_BYTES = 16_384
@@ -59,10 +60,7 @@ class Journal:
                 while line:
                     line = line[file.write(line) :]
         except OSError as error:
-            raise SquiggleError(
-                f"Cannot write {self.path}: {error.strerror}.",
-                "Check the folder's permissions and the free space.",
-            ) from error
+            raise unwritable(self.path, error) from error
         return entry
 
     def read(self, offset: int = 0) -> Reading:

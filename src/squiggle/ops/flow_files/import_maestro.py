@@ -9,6 +9,7 @@ from squiggle.model.errors import SquiggleError
 from squiggle.ops.catalogue.flow_files import Imported, ImportMaestro
 from squiggle.ops.context import Context
 from squiggle.ops.flow_files.lint import files_under, problems, shown
+from squiggle.project.files import unwritable
 
 
 def import_maestro(context: Context, given: ImportMaestro) -> Imported:
@@ -31,12 +32,9 @@ def import_maestro(context: Context, given: ImportMaestro) -> Imported:
                 _create(target, content)
                 written.append(shown(target, context.cwd))
         except OSError as error:
-            exists = os.path.lexists(target)
-            problem = (
-                "This file exists, and was left as it is."
-                if exists
-                else f"Cannot write it: {error.strerror}."
-            )
+            if not os.path.lexists(target):
+                raise unwritable(target, error) from error
+            problem = "This file exists, and was left as it is."
             remedy = "Move it away, or choose another folder with --out."
             conversion.errors.append(FileError(str(target), 0, problem, remedy, rule="not-written"))
     return Imported(
