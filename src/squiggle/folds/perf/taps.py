@@ -1,10 +1,9 @@
 """What each touch was aimed at, and whether the app answered it."""
 
-from itertools import islice
-
 from msgspec import Raw
 from msgspec.structs import replace
 
+from squiggle.folds import actions
 from squiggle.folds.graph import Graph
 from squiggle.model.events import ROOT, Commit, Node, Patch
 from squiggle.model.rows import InteractionRow
@@ -13,9 +12,6 @@ _ANSWER_MS = 1000
 _LONGEST_BLOCK_MS = 10_000
 _RAGE_TAPS = 3
 _RAGE_GAP_MS = 700
-_LONGEST_TARGET = 80
-_NODES_SEARCHED = 12
-_LONGEST_BADGE = 2
 
 
 class Taps:
@@ -112,21 +108,10 @@ class Taps:
         touched = self.graph.nodes.get(-1 if node_id is None else node_id)
         if touched is None:
             return None
-        control = next(filter(_is_control, self.graph.lineage(touched)), None)
-        named = touched if row.kind == "scroll" else control or touched
-        words = named.label or named.placeholder or named.text
-        if not words and named is control:
-            inside = islice(self.graph.walk(named), _NODES_SEARCHED)
-            texts = [each.text for each in inside if each.text]
-            # An icon or a badge often comes before the name.
-            words = next((text for text in texts if len(text) > _LONGEST_BADGE), " ".join(texts))
-        row.target = words[:_LONGEST_TARGET] if words else named.test_id
+        named, words, is_control = actions.aimed_at(touched, row.kind, self.graph)
+        row.target = words or named.test_id
         row.test_id, row.source = named.test_id, named.caller or named.source
-        return control
-
-
-def _is_control(node: Node) -> bool:
-    return node.pressable or node.input or node.role in ("button", "link")
+        return named if is_control else None
 
 
 def _is_bare(node: Node) -> bool:
