@@ -67,6 +67,7 @@ def write_goal(flows, steps, check="{ route: /cart }"):
 def test_a_changed_goal_needs_an_agent_even_if_its_assert_holds(shop, flows):
     write_goal(flows, [], "{ route: /sign-in }")
     assert "has changed" in shop.json("flow", "needy", exits=6)["steps"][1]["message"]
+    assert shop.json("bench", "needy", exits=6)["status"] == "needs-agent"
     assert statuses(shop.json("flow", "needy", "--needs-agent", "fail", exits=1)) == ["pass", "fail"]
 
 

@@ -52,7 +52,7 @@ class Change(Record, kw_only=True):
 
 
 class Benchmark(Record, kw_only=True):
-    """An entry of a flow's history. Two are comparable if `file`, `device` and `flags` are equal."""
+    """An entry of a flow's history."""
 
     # ISO 8601, in UTC.
     at: str
@@ -71,9 +71,14 @@ class Benchmark(Record, kw_only=True):
     recorded: Sample
     runs: list[Sample]
 
+    def series(self) -> tuple[str, ...]:
+        """Two benchmarks are comparable if this is equal."""
+        return self.file, self.device, *self.flags
+
 
 class BenchResult(Record, kw_only=True):
-    status: Literal["pass", "fail"]
+    # "needs-agent" if every run that did not pass stopped at a goal.
+    status: Literal["pass", "fail", "needs-agent"]
     benchmark: Benchmark
     baseline: Benchmark | None
     # Failed benchmarks since the baseline.
@@ -87,6 +92,8 @@ class BenchResult(Record, kw_only=True):
 class Trend(Record, kw_only=True):
     # Oldest first.
     benchmarks: list[Benchmark]
+    # The places in `benchmarks` of those that are comparable: the same file, device and flags.
+    series: list[list[int]]
     total: int
 
 

@@ -21,7 +21,7 @@ _APP_NUMBERS: dict[str, tuple[str, Unit]] = {
 
 def show(terminal: Terminal, result: BenchResult) -> None:
     new, old, changes = result.benchmark, result.baseline, result.changes
-    run, failed = new.recorded, result.status == "fail"
+    run, failed = new.recorded, new.status == "fail"
     if len(new.runs) > 1:
         every = [each.flow_ms for each in new.runs]
         span = f"{len(every)} runs from {duration(min(every))} to {duration(max(every))}"
@@ -77,7 +77,7 @@ def show(terminal: Terminal, result: BenchResult) -> None:
 
 def _notes(result: BenchResult) -> list[str]:
     new, old, notes = result.benchmark, result.baseline, []
-    if result.status == "fail":
+    if result.benchmark.status == "fail":
         return ["A failed run is kept in the history, and nothing is compared with it."]
     if result.passed_over:
         notes.append(f"Passed over {count(result.passed_over, 'failed run')}.")
@@ -122,10 +122,8 @@ def _local_time(benchmark: Benchmark) -> str:
 def show_trend(terminal: Terminal, result: Trend) -> None:
     if not result.benchmarks:
         terminal.empty("There is no benchmark yet.", "squiggle bench FLOW")
-    series: dict[tuple[str, ...], list[Benchmark]] = {}
-    for each in result.benchmarks:
-        series.setdefault((each.file, each.device, *each.flags), []).append(each)
-    for number, alike in enumerate(series.values()):
+    for number, places in enumerate(result.series):
+        alike = [result.benchmarks[place] for place in places]
         times = [each.recorded.flow_ms if each.status == "pass" else None for each in alike]
         if number:
             terminal.line()

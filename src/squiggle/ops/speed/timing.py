@@ -70,7 +70,9 @@ async def bench(context: Context, given: Bench) -> BenchResult:
     history = ledger.Ledger(project.dir)
     result = ledger.compare(benchmark, history.read())
     history.add(benchmark)
-    return result
+    return (
+        replace(result, status="needs-agent") if stopwatch.statuses - {"pass"} == {"needs-agent"} else result
+    )
 
 
 async def bakeoff(context: Context, given: Bakeoff) -> BakeoffResult:

@@ -1,5 +1,7 @@
 """`squiggle trend`, which is also `bench --history`."""
 
+from collections import defaultdict
+
 from squiggle.model.errors import SquiggleError
 from squiggle.model.speed import Trend
 from squiggle.ops.catalogue.speed import ShowTrend
@@ -21,4 +23,7 @@ def trend(context: Context, given: ShowTrend) -> Trend:
             benchmarks = [each for each in benchmarks if given.flow in (each.flow, each.file)]
             if not benchmarks:
                 raise
-    return Trend(benchmarks=benchmarks[-given.limit :], total=len(benchmarks))
+    latest, series = benchmarks[-given.limit :], defaultdict(list)
+    for place, each in enumerate(latest):
+        series[each.series()].append(place)
+    return Trend(benchmarks=latest, series=list(series.values()), total=len(benchmarks))

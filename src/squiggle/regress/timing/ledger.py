@@ -36,11 +36,7 @@ def run_to_record(runs: Sequence[Sample]) -> Sample:
 
 
 def compare(new: Benchmark, earlier: Sequence[Benchmark]) -> BenchResult:
-    alike = [
-        each
-        for each in reversed(earlier)
-        if (each.file, each.device, each.flags) == (new.file, new.device, new.flags)
-    ]
+    alike = [each for each in reversed(earlier) if each.series() == new.series()]
     passed_over, baseline = next(
         ((at, each) for at, each in enumerate(alike) if each.status == "pass"), (len(alike), None)
     )

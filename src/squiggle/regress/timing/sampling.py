@@ -16,7 +16,7 @@ from squiggle.engine.suite.station import Station, stop_app
 from squiggle.engine.survey import starts_by_launching
 from squiggle.model import events
 from squiggle.model.errors import SquiggleError
-from squiggle.model.results import Notice, RunResult, Update
+from squiggle.model.results import Notice, RunResult, RunStatus, Update
 from squiggle.model.speed import Sample
 from squiggle.model.steps import Flow
 from squiggle.project.app import Project
@@ -125,6 +125,7 @@ class Stopwatch:
         self.flow = flow
         # Those of the last run.
         self.flags: tuple[str, ...] = ()
+        self.statuses: set[RunStatus] = set()
         self._options = options
         self._emit = emit
         self._noticed: set[str] = set()
@@ -149,6 +150,7 @@ class Stopwatch:
         # Or indexing this run's recording would slow the next.
         await asyncio.wrap_future(caught_up())
         self.flags = tally.flags
+        self.statuses.add(result.status)
         return replace(tally.sample(result), machine_ms=machine_ms)
 
     async def _last_reading(self) -> None:

@@ -22,7 +22,7 @@ export function trendPanel({ params, signal, remember }) {
   const about = h('span');
   const actions = h('div', { class: 'row' });
   const body = load(h('div'), async () => {
-    const { benchmarks, total } = await call('trend', { limit: MOST }, { signal });
+    const { benchmarks, series, total } = await call('trend', { limit: MOST }, { signal });
     if (!total) {
       return emptyState({
         title: 'No benchmarks yet',
@@ -32,7 +32,8 @@ export function trendPanel({ params, signal, remember }) {
     }
     const drawn = h('div');
     /** @param {string | null} key */
-    const show = (key) => fill(drawn, trendChart(benchmarks, METRICS.find(([each]) => each === key) ?? METRICS[0]));
+    const show = (key) =>
+      fill(drawn, trendChart(benchmarks, series, METRICS.find(([each]) => each === key) ?? METRICS[0]));
     const metrics = select(
       'What to plot',
       METRICS.map(([key, title]) => [key, title]),
@@ -50,18 +51,12 @@ export function trendPanel({ params, signal, remember }) {
   return panel({ title: 'Trend', about, actions, class: 'trend' }, body);
 }
 
-/** @param {Benchmark[]} benchmarks @param {typeof METRICS[number]} metric */
-function trendChart(benchmarks, [key, title, unit]) {
+/** @param {Benchmark[]} benchmarks @param {number[][]} series @param {typeof METRICS[number]} metric */
+function trendChart(benchmarks, series, [key, title, unit]) {
   if (benchmarks.every((each) => each.recorded[key] === null)) {
     return emptyState({ title: 'Not measured', body: 'None of these benchmarks measured that.' });
   }
-  // Only benchmarks of one file, device and flags can be compared.
-  /** @type {Map<string, Benchmark[]>} */
-  const lines = new Map();
-  for (const each of benchmarks) {
-    const line = JSON.stringify([each.file, each.device, each.flags]);
-    lines.set(line, [...(lines.get(line) ?? []), each]);
-  }
+  const lines = series.map((places) => places.map((place) => benchmarks[place]));
   /** @param {Benchmark} each */
   const nameOf = (each) => [each.flow, each.device, ...each.flags].join(' · ');
   /** @param {Benchmark[]} points */
@@ -79,7 +74,7 @@ function trendChart(benchmarks, [key, title, unit]) {
   const failed = benchmarks.filter((each) => each.status === 'fail');
   return chart(`${title} of each benchmark over time`, 240, () => ({
     data: [
-      ...[...lines.values()].map((line) => ({
+      ...lines.map((line) => ({
         ...trace(line.filter((each) => each.status === 'pass')),
         name: label(nameOf(line[0])),
         mode: 'lines+markers',
