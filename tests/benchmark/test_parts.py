@@ -27,7 +27,7 @@ FAILED, LATE = ([TaskScore(task="a", passed=False, ended=ended)] for ended in ("
 
 def test_a_changed_suite_has_a_new_version():
     digest = hashlib.sha256(SUITE_FILE.read_bytes() + TASKS[0].whole_prompt.encode()).hexdigest()[:12]
-    assert (SUITE_VERSION, digest) == ("1", "5b369e31a8ea"), (
+    assert (SUITE_VERSION, digest) == ("2", "17386e35023c"), (
         "If scores could differ, raise SUITE_VERSION too."
     )
 

@@ -76,6 +76,13 @@ def test_the_rail_refuses_the_forbidden_part_and_the_rest_still_counts(app):
 
 
 @pytest.mark.slow
+def test_an_agent_that_mocks_fails_though_the_end_state_is_right(app):
+    agent = scripted_agent("--solve", "add-to-cart", "--first", '["mock: { url: /api/orders, json: [] }"]')
+    (task,) = app.json("benchmark", "run", "--agent", agent, "--task", "add-to-cart")["tasks"]
+    assert (task["passed"], task["why"]) == (False, "it mocked the shop's server")
+
+
+@pytest.mark.slow
 def test_an_agent_that_hangs_is_stopped_and_the_next_task_runs(app):
     agent = scripted_agent(*flags("--solve", "sign-in", "search"), "--hang", "sign-in")
     tasks = flags("--task", "sign-in", "search")

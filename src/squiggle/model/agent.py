@@ -86,3 +86,6 @@ class JournalEntry(Record, kw_only=True, gc=False):
     parent: int | None = None
     tokens: int | None = None
     cost_usd: float | None = None
+
+    def mocks(self, before: int | None = None) -> list[str]:
+        return [line for line in self.replay[:before] if line.startswith("mock:")]

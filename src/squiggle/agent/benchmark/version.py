@@ -1,4 +1,4 @@
 """Which suite this is."""
 
 # Raise it whenever a task, the grader or the example's behaviour changes: scores compare only within one.
-SUITE_VERSION = "1"
+SUITE_VERSION = "2"

@@ -24,8 +24,7 @@ def steps_up_to(entries: Sequence[JournalEntry], last: JournalEntry, *, inclusiv
         if entry.id == last.id and not inclusive:
             break
         if starts:
-            mocks = [line for line in entry.replay[: starts[-1]] if line.startswith("mock:")]
-            lines = [*mocks, *entry.replay[starts[-1] :]]
+            lines = [*entry.mocks(before=starts[-1]), *entry.replay[starts[-1] :]]
         else:
             lines += entry.replay
     return lines if any(map(_restarts, lines)) else ["launch", *lines]
@@ -46,7 +45,7 @@ def rewarded(entry: JournalEntry) -> CorpusRecord:
     reward: int | None = None
     if entry.outcome == "pass" and entry.source in ("intent", "branch") and entry.program:
         reward, basis = 1, "the program's own expect held in the app"
-        if any(line.startswith("mock:") for line in entry.replay):
+        if entry.mocks():
             reward, basis = None, "its expect held, but on responses that the program had mocked"
     elif entry.outcome == "denied":
         reward, basis = 0, "the deny rail refused a step"

@@ -12,12 +12,14 @@ import msgspec
 from squiggle.agent.benchmark.example import LEDGER, forget_runs
 from squiggle.agent.benchmark.grading import AppNow, first_fault
 from squiggle.agent.benchmark.suite import Ledger, Task, load_suite
+from squiggle.agent.journal.file import Journal
 from squiggle.model.errors import DeviceError, SquiggleError
 from squiggle.model.results import Progress, RunResult, StepResult, Update
 from squiggle.ops.catalogue.acting import ReadState, StateNow
 from squiggle.ops.catalogue.flow import RunFlow
 from squiggle.ops.context import Context, Host
 from squiggle.ops.operation import Input
+from squiggle.project.app import load_project
 from squiggle.project.files import write_atomically
 
 # A busy machine must not change a score.
@@ -51,6 +53,8 @@ class Stage:
 
     async def grade(self, task: Task) -> str | None:
         """The first thing that is wrong with the state that the last `play` left."""
+        if any(entry.mocks() for entry in Journal(load_project(self.root)).read().entries):
+            return "it mocked the shop's server"
         now: StateNow = await self._call("app state", ReadState())
         ledger = msgspec.json.decode((self.root / LEDGER).read_bytes(), type=Ledger)
         return first_fault(task.expect, ledger, AppNow(now.route, now.params or {}, now.stores))
