@@ -1,10 +1,10 @@
 """Applying the changes of a store or a query to its last value."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from squiggle.model.events import Change
-from squiggle.model.secrets import is_masked
+from squiggle.model.wire import ELIDED
 
 
 def changed(value: Any, changes: Iterable[Change]) -> Any:
@@ -14,25 +14,27 @@ def changed(value: Any, changes: Iterable[Change]) -> Any:
     return value
 
 
-def differences(known: Any, fresh: Any, path: tuple[str, ...] = ()) -> Iterator[Change]:
-    """What makes `known` into `fresh`. Where `fresh` is masked, what was known stands."""
+def differences(
+    known: Any, fresh: Any, masked: Callable[[Any], Any], path: tuple[str, ...] = ()
+) -> Iterator[Change]:
+    """What makes `known` into `fresh`. What has only been `masked` since, or left out for room, stands."""
     if isinstance(known, dict) and isinstance(fresh, dict):
         # A key whose value is undefined is streamed as null, and left out of a whole value.
         gone = (key for key, value in known.items() if key not in fresh and value is not None)
         yield from (Change((*path, key), removed=True) for key in gone)
         for key, value in fresh.items():
             yield from (
-                differences(known[key], value, (*path, key))
+                differences(known[key], value, masked, (*path, key))
                 if key in known
                 else [Change((*path, key), value)]
             )
     elif isinstance(known, list) and isinstance(fresh, list) and len(known) == len(fresh):
-        for index, pair in enumerate(zip(known, fresh, strict=True)):
-            yield from differences(*pair, (*path, str(index)))
-    elif (known != fresh or type(known) is not type(fresh)) and not (
-        isinstance(fresh, str) and is_masked(fresh)
-    ):
-        yield Change(path, fresh)
+        for index, (item, value) in enumerate(zip(known, fresh, strict=True)):
+            yield from differences(item, value, masked, (*path, str(index)))
+    elif known != fresh or type(known) is not type(fresh):
+        as_sent = ELIDED if isinstance(known, dict | list) else masked(known)
+        if not isinstance(fresh, str) or fresh != as_sent:
+            yield Change(path, fresh)
 
 
 def _with(value: Any, change: Change, depth: int) -> Any:

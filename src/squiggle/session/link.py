@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from squiggle.folds.masking import LearnedSecrets
+from squiggle.folds.masking import LearnedSecrets, Masker
 from squiggle.folds.state import AppState
 from squiggle.model import events, wire
 from squiggle.model.errors import SquiggleError
@@ -88,7 +88,8 @@ class Link:
             elif isinstance(message, wire.Stirred):
                 self.wake()
             elif isinstance(message, wire.Reread):
-                if missed := self.state.news_in(message.whole):
+                masked = Masker(self.state.secrets, self.learned).masked
+                if missed := self.state.news_in(message.whole, masked):
                     self.append(missed)
             elif isinstance(message, wire.Learned):
                 self.learned.add(message)

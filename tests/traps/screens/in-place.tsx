@@ -3,13 +3,18 @@ import { create } from 'zustand';
 
 import { Button, Out, Page } from '@/kit';
 
-const useBasket = create(() => ({ basket: new Map<string, number>(), added: 0 }));
+const useBasket = create(() => ({
+  basket: new Map<string, number>(),
+  added: 0,
+  account: { token: null as string | null },
+}));
 
 export default function InPlaceTrap() {
-  const { basket, added } = useBasket();
+  const { basket, added, account } = useBasket();
   const client = useQueryClient();
   useQuery({ queryKey: ['seen'], queryFn: (): string[] => [], initialData: [], staleTime: Infinity });
   function add() {
+    Object.assign(account, { token: 'tok-0a1b2c3d4e5f' });
     useBasket.setState({ basket: basket.set('mug', added + 1), added: added + 1 });
     client.setQueryData<string[]>(['seen'], (seen) => {
       seen?.push('mug');
