@@ -81,6 +81,9 @@ TRAPS = [
             ("scroll of a named list", [TAP_NEXT], "scroll: { in: { id: filling }, direction: down }", "scrolled: filling"),
         )
     ),
+    Trap("scrollUntilVisible as the list leaves", "replaced", ["tap: { id: push }", "scrollUntilVisible: { target: Screen B }"]),
+    Trap("open after a request", "replaced", ["tap: { id: push }", "open: /traps/still", "assert: { route: /traps/still, notVisible: Screen B }"]),
+    Trap("hideKeyboard after a request", "replaced", ["tap: { id: first }", "press: Enter", "hideKeyboard", "assert: { notVisible: { id: second, focused: true } }"], web_only=True),
     Trap("back after a request", "replaced", ["tap: { id: push }", "back", "assert: { route: /traps/replaced, notVisible: Screen B }"]),
     # Keyboard
     Trap("hideKeyboard twice", "keyboard", ["type: { into: { id: name }, text: Ada }", "hideKeyboard", "hideKeyboard", "tap: Submit", "assert: { route: /traps/keyboard }"], None, ("submits: 1",)),
@@ -137,6 +140,7 @@ TRAPS = [
     # State, renders and errors
     Trap("Redux", "redux", [TAP_ADD, "assert: { store: { path: counter.value, equals: 1 } }", "assert: { store: { path: counter.history.length, min: 1 } }", "assert: { store: { path: counter.value, equals: 2 } }"], "is 1"),
     Trap("store changed in place", "in-place", [TAP_ADD, "assert: { store: { path: basket.mug, equals: 1 } }", TAP_ADD, "assert: { store: { path: basket.mug, equals: 1 } }"], "is 2"),
+    Trap("secret put in place", "in-place", [TAP_ADD, "assert: { store: { path: account.token, equals: null }, timeoutMs: 1 }"], "redacted"),
     Trap("query changed in place", "in-place", [TAP_ADD, "assert: { query: { key: [seen], path: length, equals: 0 } }"], "is 1"),
     Trap("rerenders", "rerenders", [TAP_ADD, TAP_ADD, "assert: { rerenders: { component: Thrifty, max: 0 } }", "assert: { rerenders: { component: Wasteful, max: 1 } }"], "Wasteful rendered again"),
     Trap("unknown component", "rerenders", ["assert: { rerenders: { component: Nobody, max: 9 } }"], "no component named"),

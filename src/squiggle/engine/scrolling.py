@@ -83,11 +83,9 @@ async def settle_on_list(attempt: Attempt, find: Finder) -> Listing:
     return listing
 
 
-async def settle_on_main_list(attempt: Attempt, direction: Direction | None) -> Listing:
-    find = find_list(None, direction)
+async def let_main_list_settle(attempt: Attempt, find: Finder) -> None:
     now = (await attempt.observe(find)).found
     await rest_unless_still_on(attempt, now.node if isinstance(now, Target) else None)
-    return await settle_on_list(attempt, find)
 
 
 def _by_gesture(attempt: Attempt) -> bool:

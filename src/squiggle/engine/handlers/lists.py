@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from squiggle.engine.aiming import Obstacle
 from squiggle.engine.attempt import Attempt, StepFailed, unsettled
 from squiggle.engine.registry import handles
 from squiggle.engine.resting import come_to_rest
@@ -9,10 +10,10 @@ from squiggle.engine.scrolling import (
     SLACK,
     Listing,
     find_list,
+    let_main_list_settle,
     reveal,
     scroll_list,
     settle_on_list,
-    settle_on_main_list,
 )
 from squiggle.match import selectors
 from squiggle.match.checks import why_not_visible
@@ -28,9 +29,9 @@ _PAGE = 0.8
 @handles(steps.Scroll)
 async def scroll(attempt: Attempt, step: steps.Scroll) -> None:
     find = find_list(step.container, step.direction)
-    listing = await (
-        settle_on_list(attempt, find) if step.container else settle_on_main_list(attempt, step.direction)
-    )
+    if not step.container:
+        await let_main_list_settle(attempt, find)
+    listing = await settle_on_list(attempt, find)
     if listing.room(listing.sign(step.direction)) < SLACK:
         # Its rows may be on their way.
         await come_to_rest(attempt)
@@ -81,6 +82,7 @@ async def scroll_until_visible(attempt: Attempt, step: steps.ScrollUntilVisible)
     listing: Listing | None = await settle_on_list(attempt, find) if step.container else None
     # What the list looked like when it was last seen at its end with nothing pending.
     at_rest: wire.ScrollState | None = None
+    may_be_leaving = step.container is None
 
     def search(sight: Sight) -> _Search:
         return _search(step, listing, sight)
@@ -100,10 +102,14 @@ async def scroll_until_visible(attempt: Attempt, step: steps.ScrollUntilVisible)
         if listing is None or seen.scroll is None:
             if not any(node.scrolls for node in attempt.app.state.graph.walk()):
                 await attempt.wait(f"{found.why}, and the screen has no list", step.target)
-            elif step.container:
-                listing = await settle_on_list(attempt, find)
+            elif may_be_leaving:
+                await let_main_list_settle(attempt, find)
+                may_be_leaving = False
+            elif isinstance(no_list := (await attempt.observe(find)).found, Obstacle):
+                # The target may yet come on a screen that needs no scrolling.
+                await attempt.wait(f"{found.why}, and {no_list.reason}", step.target)
             else:
-                listing = await settle_on_main_list(attempt, step.direction)
+                listing = await settle_on_list(attempt, find)
             continue
 
         listing = Listing(listing.node, seen.scroll)

@@ -37,6 +37,9 @@ async def open_link(attempt: Attempt, step: steps.Open) -> None:
         if by_link:
             return
         attempt.restart_clock()
+    elif app.state.last_interaction:
+        # That action may be about to navigate, as signing in does, and would undo the link.
+        await come_to_rest(attempt)
     before = app.state.route
     while (reply := await send(attempt, wire.Open(step.url))).outcome == "stale":
         await attempt.observe(lambda _: None)

@@ -116,4 +116,5 @@ async def press(attempt: Attempt, step: steps.Press) -> None:
 
 @handles(steps.HideKeyboard)
 async def hide_keyboard(attempt: Attempt, step: steps.HideKeyboard) -> None:
+    await let_focus_settle(attempt)
     await insist(attempt, wire.Blur())
