@@ -19,9 +19,8 @@ from squiggle.project.app import Project
 if TYPE_CHECKING:
     from squiggle.host.tether import Tether
 
-# How long a relay may take to accept a request, and to wind one up once it is cancelled or out of time.
+# How long a relay may take to accept a request.
 _ACCEPT_SECONDS = 60
-_WIND_UP_SECONDS = 10
 # A relay that is ending drops the requests that it has not accepted. More than a few means it cannot start.
 _MOST_TRIES = 3
 
@@ -106,7 +105,7 @@ class RelayCall:
             try:
                 answer = link.receive(0.25)
             except TimeoutError:
-                self._check_time(files, allowance=_WIND_UP_SECONDS)
+                self._check_time(files, allowance=self._call.operation.wind_up_seconds)
                 continue
             match answer:
                 case Accepted():

@@ -59,6 +59,8 @@ class Operation(Struct, frozen=True, kw_only=True):
     redirects: bool = False
     # Its updates are what it is for, though it drives no device.
     streams: bool = False
+    # How long its caller waits for a relay to clean up, once it is cancelled or out of time.
+    wind_up_seconds: float = 10
 
     @property
     def has_events(self) -> bool:

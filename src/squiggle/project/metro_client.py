@@ -67,7 +67,8 @@ async def _follow_build(parts: aiohttp.MultipartReader, report: Report) -> tuple
         body = bytes(await part.read())
         if status := part.headers.get("X-Http-Status"):
             return int(status), body
-        if "json" not in part.headers.get("Content-Type", ""):
+        # A source map is JSON too.
+        if not body.startswith(b'{"done":'):
             return 200, body
         if time.monotonic() - reported >= _REPORT_EVERY_S:
             reported = time.monotonic()

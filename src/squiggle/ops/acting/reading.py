@@ -103,7 +103,7 @@ async def state(context: Context, given: ReadState) -> StateNow:
     async with _observed(context, given) as app:
         if app.state.connected and not has_dialog(app.device):
             keys = tuple(revealed(query.key, app.state.secrets) for query in app.state.queries.values())
-            await app.ask(wire.Probe(0, stores=True, queries=keys), lambda _: None)
+            await app.ask(wire.Probe(0, stores=((),), queries=keys), lambda _: None)
         masked, route = Masker(app.state.secrets, app.link.learned).masked, app.state.route
         stores: dict[str, Any] = masked(app.state.stores)
         queries = [

@@ -92,6 +92,9 @@ TREND = Operation(
     name="trend", input=ShowTrend, result=Trend, run="squiggle.ops.speed.trend:trend", view="bench:show_trend"
 )
 
+# To launch the app on the checkout's code again, and to remove the worktrees.
+_HAND_BACK_SECONDS = 90
+
 OPERATIONS = (
     TREND,
     Operation(
@@ -109,6 +112,7 @@ OPERATIONS = (
         run="squiggle.ops.speed.timing:bakeoff",
         view="revisions:show_bakeoff",
         live=True,
+        wind_up_seconds=_HAND_BACK_SECONDS,
     ),
     Operation(
         name="bisect",
@@ -117,5 +121,6 @@ OPERATIONS = (
         run="squiggle.ops.speed.timing:bisect",
         view="revisions:show_bisect",
         live=True,
+        wind_up_seconds=_HAND_BACK_SECONDS,
     ),
 )
