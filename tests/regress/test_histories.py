@@ -67,11 +67,13 @@ def test_a_planted_slowdown_and_its_hunk(app):
     assert [each["without"]["judgement"] for each in others] == ["bad", "bad"]
 
 
-def test_an_app_that_throws_as_it_loads_is_bad(history):
-    with branch(
-        history, "throws", lambda: commits.edit(history.root / commits.API, "export ", "boom();\nexport ")
-    ) as sha:
-        result = history.json("bisect", "patient", "--good", "HEAD~")
+@pytest.mark.parametrize("build", ["development", "production"])
+def test_an_app_that_throws_as_it_loads_is_bad(history, build):
+    def throw():
+        commits.edit(history.root / commits.API, "export ", "boom();\nexport ")
+
+    with branch(history, f"throws-{build}", throw) as sha:
+        result = history.json("bisect", "patient", "--good", "HEAD~", "--build", build)
     assert result["culprit"]["sha"] == sha
 
 
