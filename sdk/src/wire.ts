@@ -332,7 +332,7 @@ export interface Probe {
   hurry?: boolean;
   whole?: boolean;
   scroller?: number;
-  stores?: boolean;
+  stores?: string[][];
   queries?: unknown[];
 }
 

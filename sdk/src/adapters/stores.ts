@@ -2,7 +2,7 @@
 import { type Fiber, isMounted } from '../graph/fiber';
 import { guarded } from '../guard';
 import { emit, listening, post } from '../link/outbox';
-import { changesBetween } from '../privacy/values';
+import { along, below, changesBetween } from '../privacy/values';
 
 export interface Store {
   getState(): unknown;
@@ -74,9 +74,11 @@ function report(name: string, watched: Watched, initial: boolean): void {
   if (changes.length) emit({ type: 'storeChange', store: name, changes, initial });
 }
 
-export function rereadStores(): void {
+/** A path may begin with its store's name. */
+export function rereadStores(paths: string[][]): void {
   for (const [name, { store }] of stores) {
-    post({ type: 'reread', whole: { type: 'storeChange', store: name, changes: changesBetween(undefined, store.getState()) } });
+    const state = along(store.getState(), [...paths, ...below(name, paths)]);
+    post({ type: 'reread', whole: { type: 'storeChange', store: name, changes: changesBetween(undefined, state) } });
   }
 }
 

@@ -100,6 +100,17 @@ function isPlain(value: unknown): value is Record<string, unknown> {
   return !!value && typeof value === 'object' && Object.getPrototypeOf(value) === Object.prototype;
 }
 
+export function below(key: string, paths: string[][]): string[][] {
+  return paths.filter((path) => path[0] === key).map((path) => path.slice(1));
+}
+
+/** `value` with the collections that no path leads into left out, since copying a large state is slow. */
+export function along(value: unknown, paths: string[][]): unknown {
+  if (!paths.length) return isPlain(value) || [Array, Map, Set].some((kind) => value instanceof kind) ? ELIDED : value;
+  if (!isPlain(value) || paths.some((path) => !path.length)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, isSecretKey(key) ? item : along(item, below(key, paths))]));
+}
+
 /** What differs between two states. What they share by reference is not looked at. */
 export function changesBetween(before: unknown, after: unknown, path: string[] = []): Change[] {
   if (Object.is(before, after) || typeof after === 'function') return [];

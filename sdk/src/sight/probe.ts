@@ -62,7 +62,7 @@ export function postponeRest(): void {
 function answer(request: Probe): void {
   rereadInputs();
   emitPatch();
-  if (request.stores) rereadStores();
+  if (request.stores?.length) rereadStores(request.stores);
   if (request.queries?.length) rereadQueries(request.queries);
   const scene = new Scene();
   const outside = renderer.animations();

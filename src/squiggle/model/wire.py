@@ -63,8 +63,8 @@ class Probe(Message):
     hurry: bool = False
     whole: bool = False
     scroller: int | None = None
-    # A `Reread` of each store, and of each query with one of these keys, precedes the reply.
-    stores: bool = False
+    # A `Reread` of the stores along these paths, and of the queries with these keys, precedes the reply.
+    stores: tuple[tuple[str, ...], ...] = ()
     queries: tuple[Any, ...] = ()
 
 

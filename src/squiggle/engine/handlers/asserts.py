@@ -8,7 +8,7 @@ from squiggle.engine.pictures import picture_of
 from squiggle.engine.registry import handles
 from squiggle.match.checks import Verdict, judge, needs_rest, query_of
 from squiggle.match.sight import Sight
-from squiggle.match.values import revealed
+from squiggle.match.values import path_parts, revealed
 from squiggle.model import steps, wire
 from squiggle.model.device_steps import AppearanceIs
 from squiggle.model.script_steps import Truthy
@@ -44,7 +44,7 @@ async def _await_in_graph(attempt: Attempt, checks: Sequence[steps.Check]) -> No
     at_rest = any(map(needs_rest, checks))
     # A frame that is being dropped is counted only when the next one comes.
     frames = any(isinstance(check, steps.DroppedFrames) for check in checks)
-    stores = any(isinstance(check, steps.StoreHas) for check in checks)
+    stores = tuple(tuple(path_parts(check.path)) for check in checks if isinstance(check, steps.StoreHas))
     asked = [check for check in checks if isinstance(check, steps.QueryHas)]
     while True:
         state = attempt.app.state
