@@ -207,6 +207,13 @@ def test_wire_messages():
         outline(Sight(link.state, link.state.layout))
 
 
+def test_a_node_that_two_parents_claim_is_still_listed():
+    link = Link()
+    nodes = [{"id": 0, "children": [1]}, {"id": 1, "text": "Mug"}, {"id": 2, "children": [1]}]
+    link.receive(None, json.dumps([{"type": "patch", "nodes": nodes}]))
+    assert [item.text for item in outline(Sight(link.state, None)).items] == ["Mug"]
+
+
 def test_crash_reports(squiggle):
     for dice in attempts(40):
         parts = damaged_value(REPORT, dice)

@@ -74,7 +74,7 @@ def listed(sight: Sight) -> tuple[list[tuple[Node, ScreenItem]], int]:
     spoken: set[int] = set()
     ids = Counter(node.test_id for node in graph.nodes.values())
     for node in graph.walk():
-        depth = depths[node.id] = depths[graph.parents[node.id]]
+        depth = depths[node.id] = depths.get(graph.parents.get(node.id, ROOT), 0)
         readable = node.text is not None and node.id not in spoken and bool(as_read(node.text))
         if not (
             is_control(node) or readable or node.scrolls or node.test_id or node.label or node.role == "alert"

@@ -128,7 +128,7 @@ def texts_inside(node: Node, graph: Graph) -> Iterator[Node]:
     """The outermost Text nodes in it, in tree order."""
     inside_text: set[int] = set()
     for each in graph.walk(node):
-        nested = graph.parents[each.id] in inside_text
+        nested = graph.parents.get(each.id) in inside_text
         if nested or each.text is not None:
             inside_text.add(each.id)
             if not nested and any(char.isprintable() for char in as_read(each.text or "")):

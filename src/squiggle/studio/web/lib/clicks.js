@@ -1,6 +1,7 @@
 // A click is lost if what it began on is drawn anew before its release.
 
 const CLICKABLE = 'a, button, label, summary, .phone-boxes';
+const ENDINGS = ['pointerup', 'pointercancel', 'contextmenu', 'blur'];
 
 let underWay = Promise.resolve();
 
@@ -13,7 +14,7 @@ addEventListener('pointerdown', ({ target, button }) => {
       // The click follows the release in the same task.
       setTimeout(done);
     };
-    for (const name of ['pointerup', 'pointercancel', 'blur']) addEventListener(name, end, { signal: ended.signal });
+    for (const name of ENDINGS) addEventListener(name, end, { signal: ended.signal });
   });
 });
 
