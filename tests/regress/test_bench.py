@@ -119,7 +119,7 @@ def test_the_table_is_markdown_and_marks_only_real_changes():
         "| memory growth MB | startup ms |",
         "| --- | --- | --- | --- | --- | --- | --- |",
         "| HEAD | 10/10 | 104 | null | 1 | null | null |",
-        r"| a\|\*b\* | 9/10 | **204** (+94 to +105) | null | 1 (-1 to +2) | null | null |",
+        r"| a\|\*b\* | 9/10 | **204** (+95 to +104) | null | 1 (-2 to +2) | null | null |",
         "| broken | 0/1 | null | null | null | null | null |",
     ]
 

@@ -47,10 +47,12 @@ def test_few_runs_mark_nothing_however_far_apart():
     assert noise.difference([1], range(100, 200), 0.005) == ("unknown", None)
 
 
-def test_ten_runs_a_side_are_enough_for_the_widest_table():
-    before = {str(column): range(10) for column in range(30)}
+@pytest.mark.parametrize(("columns", "branches"), [(30, 1), (5, 5)], ids=["bench", "bakeoff"])
+def test_ten_runs_a_side_are_enough_for_the_widest_table(columns, branches):
+    before = {str(column): range(10) for column in range(columns)}
     after = dict.fromkeys(before, range(20, 30))
-    assert {shift for shift, _ in noise.differences(before, after, "0", level=0.002).values()} == {"higher"}
+    found = noise.differences(before, after, "0", level=noise.FALSE_ALARMS / branches)
+    assert {shift for shift, _ in found.values()} == {"higher"}
 
 
 def test_a_column_that_one_side_did_not_measure_is_not_judged():

@@ -14,6 +14,8 @@ from squiggle.model.speed import Shift
 
 # The chance that equal code is called different, over all columns together.
 FALSE_ALARMS = 0.01
+# The flow's time scatters most. A count that really changed seldom overlaps its old values at all.
+_MAIN = 0.9
 # Runs that do not take turns also differ by the moment: this much on an even machine.
 DRIFT = 0.05
 # A machine whose own pace changed by more than this factor is not the same machine.
@@ -28,11 +30,11 @@ Difference = tuple[Shift, tuple[float, float] | None]
 def differences(
     before: Columns, after: Columns, main: str, *, level: float = FALSE_ALARMS
 ) -> dict[str, Difference]:
-    """For each column that both sides measured. `main` gets half of `level`, and the rest share half."""
+    """For each column that both sides measured. `main` gets most of `level`, and the others share the rest."""
     shared = [name for name in after if after[name] and before.get(name)]
     others = max(1, len(shared) - (main in shared))
     return {
-        name: difference(before[name], after[name], level / 2 / (1 if name == main else others))
+        name: difference(before[name], after[name], level * (_MAIN if name == main else (1 - _MAIN) / others))
         for name in shared
     }
 
