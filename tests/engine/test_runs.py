@@ -181,3 +181,18 @@ def test_a_route_or_a_store_that_was_unmounted_is_gone(shop):
     steps += f"- open: /traps/errors\n{route}- tap: {{ id: render }}\n{route}"
     statuses = [step["status"] for step in shop.run(steps, "--continue-on-fail")["steps"]]
     assert statuses[2:] == ["pass", "pass", "fail", "pass", "pass", "fail", "fail"]
+
+
+def test_scrolls_and_keys_that_carry_on_do_not_wait_for_a_busy_app(shop):
+    result = shop.passes("""
+        - launch: { clearState: true }
+        - open: /traps/replaced
+        - mock: { url: /api/slow*, json: {}, delayMs: 60000 }
+        - tap: { id: next }
+        - scroll: { by: 50 }
+        - scroll: { by: 50 }
+        - tap: { id: first }
+        - type: one
+        - press: Enter
+    """)
+    assert ["settle" in step["phases"] for step in result["steps"][4:]] == [True, False, False, False, False]

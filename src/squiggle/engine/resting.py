@@ -4,7 +4,6 @@ import time
 
 from squiggle.engine.attempt import Attempt, StepFailed, unsettled
 from squiggle.model import wire
-from squiggle.model.events import Node
 
 _PATIENCE_MS = 3000
 
@@ -21,10 +20,3 @@ async def come_to_rest(attempt: Attempt, patience_ms: float = _PATIENCE_MS) -> N
             raise
         attempt.note(attempt.app.state.secrets.scrub(failure.message))
     attempt.restart_clock()
-
-
-async def rest_unless_still_on(attempt: Attempt, node: Node | None) -> None:
-    """The step names no node and would go to `node`, which the last action may be about to replace."""
-    last = attempt.app.state.last_interaction
-    if not (node and last and last.node == node.id and last.key != "Enter"):
-        await come_to_rest(attempt)

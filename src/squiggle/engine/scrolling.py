@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from squiggle.engine.aiming import Finder, Obstacle, Target, act_on, aim_at, sole_match
 from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.delivery import deliver, deliver_real, no_real_input
-from squiggle.engine.resting import rest_unless_still_on
+from squiggle.engine.resting import come_to_rest
 from squiggle.match.describe import locate
 from squiggle.match.sight import Sight
 from squiggle.model import wire
@@ -83,9 +83,20 @@ async def settle_on_list(attempt: Attempt, find: Finder) -> Listing:
     return listing
 
 
+async def list_now(attempt: Attempt, find: Finder) -> Target | Obstacle:
+    return (await attempt.observe(find, wire.Probe(0, touch=True))).found
+
+
 async def let_main_list_settle(attempt: Attempt, find: Finder) -> None:
-    now = (await attempt.observe(find)).found
-    await rest_unless_still_on(attempt, now.node if isinstance(now, Target) else None)
+    """The last action may be about to replace the list, unless it only scrolled it."""
+    now = await list_now(attempt, find)
+    if isinstance(now, Obstacle) or attempt.app.last_scroll != _scroll_mark(attempt, now.node):
+        await come_to_rest(attempt)
+
+
+def _scroll_mark(attempt: Attempt, node: Node) -> object:
+    """It is the same until another list is scrolled, or the app is touched or restarted."""
+    return node.id, attempt.app.epoch, attempt.app.state.last_interaction
 
 
 def _by_gesture(attempt: Attempt) -> bool:
@@ -140,6 +151,7 @@ async def _scroll_once(attempt: Attempt, listing: Listing, distance: float) -> L
         offset = listing.state.offset
         stopped = offset == previous and (offset != start or time.monotonic() > lands_by)
         if abs(offset - goal) < SLACK or stopped:
+            attempt.app.last_scroll = _scroll_mark(attempt, node)
             return listing
         attempt.check_app()
         previous = offset

@@ -29,6 +29,8 @@ class LiveApp:
         self.device = device
         self.link = link
         self.around_restart: Callable[[], AbstractAsyncContextManager[None]] = nullcontext
+        # The engine's mark of its last scroll, which the stream does not always show.
+        self.last_scroll: object = None
         self._watchers = 0
 
     @property

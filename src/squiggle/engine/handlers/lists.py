@@ -11,6 +11,7 @@ from squiggle.engine.scrolling import (
     Listing,
     find_list,
     let_main_list_settle,
+    list_now,
     reveal,
     scroll_list,
     settle_on_list,
@@ -105,7 +106,7 @@ async def scroll_until_visible(attempt: Attempt, step: steps.ScrollUntilVisible)
             elif may_be_leaving:
                 await let_main_list_settle(attempt, find)
                 may_be_leaving = False
-            elif isinstance(no_list := (await attempt.observe(find)).found, Obstacle):
+            elif isinstance(no_list := await list_now(attempt, find), Obstacle):
                 # The target may yet come on a screen that needs no scrolling.
                 await attempt.wait(f"{found.why}, and {no_list.reason}", step.target)
             else:

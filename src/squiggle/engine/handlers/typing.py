@@ -8,7 +8,7 @@ from squiggle.engine.attempt import Attempt, StepFailed
 from squiggle.engine.delivery import deliver, deliver_real, insist
 from squiggle.engine.handlers.touches import act_in_view
 from squiggle.engine.registry import handles
-from squiggle.engine.resting import rest_unless_still_on
+from squiggle.engine.resting import come_to_rest
 from squiggle.match.describe import locate
 from squiggle.match.sight import Sight
 from squiggle.model import steps, wire
@@ -29,7 +29,10 @@ def _focused(sight: Sight) -> Node | None:
 
 
 async def let_focus_settle(attempt: Attempt) -> None:
-    await rest_unless_still_on(attempt, (await attempt.observe(_focused)).found)
+    """The last action may be about to move the focus, unless it only touched or edited this input."""
+    node, last = (await attempt.observe(_focused)).found, attempt.app.state.last_interaction
+    if not (node and last and last.node == node.id and last.key != "Enter"):
+        await come_to_rest(attempt)
 
 
 async def focused_input(attempt: Attempt) -> Node:
