@@ -30,7 +30,7 @@ Difference = tuple[Shift, tuple[float, float] | None]
 def differences(
     before: Columns, after: Columns, main: str, *, level: float = FALSE_ALARMS
 ) -> dict[str, Difference]:
-    """For each column that both sides measured. `main` gets most of `level`, and the others share the rest."""
+    """For each column that both sides measured. `main` gets most of `level`, and others share the rest."""
     shared = [name for name in after if after[name] and before.get(name)]
     others = max(1, len(shared) - (main in shared))
     return {
