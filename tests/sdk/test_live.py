@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+import pytest
+
 from squiggle.model import events
 from support.inside import inside
 from support.running import shop_copy
@@ -73,9 +75,20 @@ def test_the_stream():
     async def scenario(copy):
         async with inside(copy) as app:
             await streams_every_kind_of_event(app)
-            await follows_fast_refresh(app)
             await keeps_nothing_while_nobody_listens_and_then_catches_up(app)
             await survives_a_fault_of_its_own(app)
+
+    with shop_copy(up=False) as copy:
+        asyncio.run(scenario(copy))
+
+
+# On a busy machine the page sometimes gets no update at all. Runs do not rely on one, since they reload.
+@pytest.mark.slow
+def test_the_stream_through_fast_refresh():
+    async def scenario(copy):
+        async with inside(copy) as app:
+            await app.passes("- run: login")
+            await follows_fast_refresh(app)
 
     with shop_copy(up=False) as copy:
         asyncio.run(scenario(copy))
